@@ -98,5 +98,26 @@ MAX_SQUARED_ROWS = 200
 MAX_LOSS_PARAMETERS, MAX_LOSS_DIGITS = 6, 50
 """A smooth loss that is typed in coordinates, and the digits that it is worked to."""
 
-MAX_LOSS_SECONDS, MAX_LOSS_BYTES = 30, 2_000_000_000
-"""What the process that studies such a loss may use."""
+MAX_LOSS_SECONDS = 30
+"""The time in which such a loss is studied."""
+
+MAX_WORKER_BYTES = 2_000_000_000
+"""The memory of a process that studies a loss, grades a hand-in or answers the page."""
+
+MAX_PROGRAM_SECONDS = 120
+"""One run of TeX or pandoc."""
+
+MAX_PLOTTED_ROWS, MAX_PLOTTED_COLUMNS = 100_000, 200
+"""The table behind a figure."""
+
+MAX_VARIANTS, MAX_QUESTIONS = 10_000, 50
+"""The sheets of a homework, and the questions on one."""
+
+MAX_SETTINGS_BYTES = 1_000_000
+"""The size of a homework file or a notation file."""
+
+MAX_HANDIN_BYTES, MAX_HANDIN_SECONDS = 20_000_000, 30
+"""The files of one student, and the time in which they are graded."""
+
+MAX_REQUEST_BYTES, MAX_REQUEST_SECONDS = 1_000_000, 15
+"""What the page may send at once, and the time in which it is answered."""

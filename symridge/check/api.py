@@ -2,8 +2,6 @@
 
 import os
 import re
-import sys
-import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,6 +19,7 @@ from symridge.limits import MAX_WORKED_COLUMNS, MAX_WORKED_ROWS
 from symridge.numeric.convert import to_term
 from symridge.terms.build import rational
 from symridge.terms.nodes import Term
+from symridge.workers import can_fork, cores
 
 AnyPath = str | os.PathLike[str]
 
@@ -177,19 +176,14 @@ def _without_parts(checked: list[CheckedFile], named: Sequence[Path]) -> list[Ch
     return [f for f in checked if f.path in named or not (f.path and f.path.resolve() in parts)]
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
 def _check_all(files: list[Path], settings: _Settings, jobs: int | None) -> list[CheckedFile]:
     # A process that is not forked runs the caller's script again, so only `jobs` starts one.
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
-    workers = min(len(files), jobs or (cores() if can_fork else 1))
+    workers = min(len(files), jobs or (cores() if can_fork() else 1))
     sizes = {file: os.path.getsize(file) if os.path.isfile(file) else 0 for file in files}
     done: dict[Path, CheckedFile] = {}
     if workers > 1 and sum(sizes.values()) - max(sizes.values()) >= _BYTES_WORTH_SHARING:
         queue = sorted(files, key=sizes.__getitem__, reverse=True)
-        done = _in_processes(queue, settings, workers, "fork" if can_fork else "spawn")
+        done = _in_processes(queue, settings, workers, "fork" if can_fork() else "spawn")
     return [done.get(file) or settings.check_one_of_many(file) for file in files]
 
 

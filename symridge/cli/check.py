@@ -39,6 +39,7 @@ def check(
 ) -> None:
     """Check a hand derivation line by line, and say what is wrong and why."""
     from symridge.check import api
+    from symridge.workers import cores
 
     destination = None if output is None or str(output) == "-" else output.expanduser()
     inputs = {*paths, *(macros or ()), *([data] if data else ())}
@@ -52,7 +53,7 @@ def check(
     def run() -> int:
         problem = table.optional_problem(data)
         report = api.check(
-            paths, given or (), macros or (), problem, encoding=encoding, jobs=api.cores()
+            paths, given or (), macros or (), problem, encoding=encoding, jobs=cores()
         )
         inputs.update(source for file in report.files for source in file.sources)
         if destination:

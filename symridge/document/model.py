@@ -104,7 +104,16 @@ class Finding:
     details: tuple["Block", ...]
 
 
-Block = Heading | Paragraph | Bullets | Display | Argument | Table | Finding
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    """Lower-case letters and hyphens, for the name of its file."""
+    caption: Sentence
+    drawn: Callable[[str], bytes]
+    """The picture as "pdf", "svg" or "png". Only a format that shows it asks for it."""
+
+
+Block = Heading | Paragraph | Bullets | Display | Argument | Table | Finding | Figure
 
 
 @dataclass(frozen=True)

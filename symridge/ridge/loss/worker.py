@@ -4,12 +4,12 @@ import os
 import pickle
 import subprocess
 import sys
-from contextlib import suppress
 from fractions import Fraction
 
 from symridge.errors import LimitError, SymridgeError
-from symridge.limits import MAX_LOSS_BYTES, MAX_LOSS_SECONDS
+from symridge.limits import MAX_LOSS_SECONDS
 from symridge.ridge.loss.findings import Study
+from symridge.workers import limit_memory
 
 _TOO_MUCH = "This loss is too large or too intricate to study"
 
@@ -39,10 +39,7 @@ def study_in_time(
 def _serve() -> None:
     from symridge.ridge.loss.study import study
 
-    with suppress(ImportError, ValueError, OSError):  # Not every system can limit memory.
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_LOSS_BYTES, MAX_LOSS_BYTES))
+    limit_memory()
     answer: Study | SymridgeError
     try:
         answer = study(*pickle.load(sys.stdin.buffer))
