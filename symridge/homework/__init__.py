@@ -1,0 +1,1 @@
+"""Homework: a different checked sheet for each student, its solution, and its grading."""
