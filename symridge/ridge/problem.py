@@ -35,6 +35,7 @@ from symridge.tables.table import frame_table, read_table
 
 if TYPE_CHECKING:
     from symridge.derivation.steps import Derivation
+    from symridge.ridge.figures.api import Plot
     from symridge.ridge.symbolic import SymbolicData
 
 _MANY_COLUMNS, _MANY_BYTES = 40, 10**6
@@ -220,6 +221,12 @@ class Ridge:
         from symridge.ridge.derive import derive
 
         return derive(topic, data=self, **options)
+
+    def plot(self, kind: str, **options: Any) -> "Plot":
+        """A figure of this problem. The options are those of `symridge.plot`."""
+        from symridge.ridge.figures.api import plot
+
+        return plot(kind, self, **options)
 
     def best_lambda(
         self, by: str = "loo", grid: Any = None, digits: int = DEFAULT_DIGITS

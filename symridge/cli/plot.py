@@ -1,0 +1,76 @@
+"""`symridge plot`."""
+
+import re
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from symridge.cli.output import show
+from symridge.cli.table_options import TableOptions, with_table_options
+from symridge.errors import SymridgeError
+
+
+@with_table_options
+def plot(
+    kind: Annotated[
+        str | None,
+        Argument(metavar="KIND", help="geometry, spectral, path, bias-variance or fit."),
+    ] = None,
+    table: Annotated[
+        Path | None,
+        Argument(metavar="[TABLE]", readable=False, help="Default: a small built-in example."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", readable=False, help="A .pdf, .svg or .png."),
+    ] = None,
+    list_kinds: Annotated[bool, Option("--list", help="List the kinds.")] = False,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="For bias-variance, sigma^2 or beta."),
+    ] = None,
+    grid: Annotated[
+        str | None,
+        Option(metavar="VALUES", help="For fit, several λ: 0.1,1,10 or LOW:HIGH:COUNT."),
+    ] = None,
+    notation: Annotated[
+        str | None, Option(metavar="FILE", help="The course's notation: a file or a preset.")
+    ] = None,
+    *,
+    table_options: TableOptions,
+) -> None:
+    """Draw a figure of a ridge problem, sized for a slide, and print its caption."""
+    from symridge.document.text import plain
+    from symridge.ridge.figures import api
+    from symridge.ridge.figures.kinds import KINDS, find_kind
+
+    if list_kinds:
+        width = max(map(len, KINDS))
+        show("".join(f"{name:{width}}  {each.summary}\n" for name, each in KINDS.items()))
+        return
+    if kind is None:
+        raise SymridgeError(f"Name a kind of figure: {', '.join(KINDS)}.")
+    kind = find_kind(kind).name
+    if output is None:
+        raise SymridgeError(f"Name the file to write, as in -o {kind}.pdf.")
+    api.format_of(output)
+    pairs = [setting.partition("=") for setting in settings or ()]
+    if not all(name and value for name, _, value in pairs):
+        raise SymridgeError("--set takes NAME=VALUE, such as sigma^2=4 or beta=1,0.")
+    if grid is None and _is_list(table_options.lam):
+        grid, table_options = table_options.lam, replace(table_options, lam=None)
+    defaults = asdict(TableOptions())
+    options = {k: value for k, value in asdict(table_options).items() if value != defaults[k]}
+    figure = api.plot(
+        kind, table and table_options.problem(table), notation=notation, grid=grid,
+        values={name: value for name, _, value in pairs}, **({} if table else options),
+    )  # fmt: skip
+    figure.save(output)
+    show(f"{plain(figure.caption)}\n")
+
+
+def _is_list(lam: str | None) -> bool:
+    """0,5 may be a half, so it is no list."""
+    return lam is not None and "," in lam and not re.fullmatch(r"\s*\d+,\d+\s*", lam)

@@ -1,0 +1,155 @@
+"""`plot`: a figure of a ridge problem. Nothing is solved or drawn until the picture is wanted."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from symridge.document import formats
+from symridge.document.model import Figure, Sentence
+from symridge.errors import LimitError, SymridgeError
+from symridge.ridge.figures.examples import EXAMPLES
+from symridge.ridge.figures.kinds import find_kind
+from symridge.ridge.figures.outline import outline_of
+from symridge.ridge.figures.truth import Truth, read_truth, taken_by_truth
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure as Picture
+
+    from symridge.ridge.figures.scene import Scene
+    from symridge.ridge.problem import Ridge
+
+FORMATS = ("pdf", "svg", "png")
+
+_OF_TOPICS = {
+    "normal-equations": "fit",
+    "intercept": "fit",
+    "kkt": "geometry",
+    "spectral": "spectral",
+    "path": "path",
+    "bias-variance": "bias-variance",
+}
+_KEEP_LAMBDA_A_SYMBOL = ("normal-equations", "kkt")
+"""The other topics work their numbers at λ = 1 unless one is given."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Plot:
+    kind: str
+    caption: Sentence
+    _data: "Ridge | None"
+    _truth: Truth
+    _grid: Any
+    _notation: Any
+    _drawn: dict[str, bytes] = field(default_factory=dict)
+
+    def figure(self) -> "Picture":
+        """A new Matplotlib figure, to change or to save as you like."""
+        from symridge.ridge.figures.style import new_figure, styled
+
+        module = import_module(f"{__package__}.{self.kind.replace('-', '_')}")
+        scene = self._scene()
+        with styled():
+            try:
+                module.draw(picture := new_figure(), scene)
+            except OverflowError:
+                raise LimitError("The solution is too large to draw. Rescale the data.") from None
+        return picture
+
+    def drawn(self, format: str) -> bytes:
+        """The picture as "pdf", "svg" or "png"."""
+        if format not in FORMATS:
+            raise SymridgeError(f"A figure is drawn as pdf, svg or png, not as {format!r}.")
+        if format not in self._drawn:
+            from symridge.ridge.figures.style import encoded
+
+            self._drawn[format] = encoded(self.figure(), format)
+        return self._drawn[format]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the whole file, in the format of its suffix, or leave it as it was."""
+        formats.write_file(path, self.drawn(format_of(path)))
+
+    def block(self) -> Figure:
+        return Figure(self.kind, self.caption, self.drawn)
+
+    def _scene(self) -> "Scene":
+        from symridge.ridge.figures.scene import Scene
+
+        data = self._data or EXAMPLES[self.kind].problem()
+        return Scene(data, self._truth, self._grid, self._notation)
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        return self.drawn("png"), {"width": 640}
+
+    def __repr__(self) -> str:
+        return f"<Plot: {self.kind}>"
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    if (suffix := Path(path).suffix.lower()[1:]) not in FORMATS:
+        raise SymridgeError(
+            f"Cannot tell the format from the name {os.fspath(path)!r}. "
+            "End it in .pdf, .svg or .png."
+        )
+    return suffix
+
+
+def plot(
+    kind: str,
+    data: "Ridge | None" = None,
+    *,
+    values: Mapping[str, Any] | None = None,
+    notation: Any = None,
+    grid: Any = None,
+    **options: Any,
+) -> Plot:
+    """The figure geometry, spectral, path, bias-variance or fit, of `data` or of an example.
+
+    `values` gives bias-variance its beta and sigma^2, and `grid` gives fit several values of λ.
+    `options` are those of Ridge for the example. With data, `lam` or `budget` replaces its own.
+    """
+    chosen = find_kind(kind)
+    if data is not None and not hasattr(data, "setting"):
+        raise SymridgeError("The data are a problem, such as Ridge.from_table(path, lam=2).")
+    if values and chosen.name != "bias-variance":
+        raise SymridgeError(f"Only bias-variance takes values with --set, and not {chosen.name}.")
+    if grid is not None and chosen.name != "fit":
+        raise SymridgeError(f"Only fit takes several values of λ, and not {chosen.name}.")
+    example, is_example = EXAMPLES[chosen.name], data is None
+    if options := {name: value for name, value in options.items() if value is not None}:
+        _require_options(options, is_example)
+        data = data.at(**options) if data else example.problem(**options)
+    outline = replace(outline_of(data), is_example=is_example) if data else example.outline()
+    if grid is not None and outline.has_lambda:
+        raise SymridgeError("The grid gives the values of λ, so give no other λ or budget.")
+    caption, truth = chosen.caption(outline), read_truth(values or {}, outline.size)
+    return Plot(chosen.name, caption, data, truth, grid, notation)
+
+
+def _require_options(options: Mapping[str, Any], is_example: bool) -> None:
+    known = ["lam", "budget", *["degree", "intercept", "standardize", "penalty"] * is_example]
+    if unknown := [name for name in options if name not in known]:
+        raise SymridgeError(
+            f"The option {unknown[0]} describes a table, "
+            + ("and the built-in example is none." if is_example else "so give it to Ridge.")
+        )
+
+
+def for_topic(
+    topic_name: str,
+    data: "Ridge | None",
+    notation: Any = None,
+    values: Mapping[str, Any] | None = None,
+) -> list[Figure]:
+    """The figures that belong to a topic, without any that cannot show these data."""
+    if (kind := _OF_TOPICS.get(topic_name)) is not None:
+        with suppress(SymridgeError):
+            if data and topic_name not in _KEEP_LAMBDA_A_SYMBOL and not outline_of(data).has_lambda:
+                data = data.at(1)
+            values = taken_by_truth(values) if values and kind == "bias-variance" else None
+            return [plot(kind, data, values=values, notation=notation).block()]
+    return []

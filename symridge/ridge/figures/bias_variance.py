@@ -1,0 +1,135 @@
+"""The squared bias, the variance and their sum against λ, with the best λ.
+
+The error is (θ̂ − β)ᵀP(θ̂ − β), which for plain ridge is the topic's ‖θ̂ − β‖² of the slopes. Its
+variance σ² tr(P A⁻¹ XᵀWX A⁻¹), with A = XᵀWX + λP, is −σ² d(df)/dλ for the degrees of freedom.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from flint import fmpq, fmpq_mat, fmpq_poly
+from matplotlib.figure import Figure
+
+from symridge.numeric.convert import fraction
+from symridge.numeric.values import to_fmpq
+from symridge.ridge.figures import curves
+from symridge.ridge.figures.axes import (
+    add_decade_ticks,
+    add_ticks,
+    given_lambda_line,
+    lambda_axis,
+    mark,
+    with_given_lambda,
+)
+from symridge.ridge.figures.lettering import equals
+from symridge.ridge.figures.scene import Scene
+from symridge.ridge.figures.style import GREY, INK, SERIES, Entry, add_legend
+from symridge.ridge.matrices import column_of
+from symridge.ridge.path import penalty_along, reduction_of
+
+_POINTS, _SCOUTS, _BISECTIONS = 140, 200, 40
+_LOPSIDED = 25
+"""If the error ranges over this factor, its scale is logarithmic."""
+
+
+@dataclass(frozen=True)
+class Errors:
+    """The squared bias and the variance, as polynomials in λ over the square of χ."""
+
+    bias: fmpq_poly
+    variance: fmpq_poly
+    chi: fmpq_poly
+
+    def at(self, points: list[fmpq]) -> curves.Floats:
+        square = self.chi**2
+        return np.array(
+            [curves.quotient(top, square, points) for top in (self.bias, self.variance)]
+        )
+
+    def best(self) -> fmpq | None:
+        """The λ of the lowest of the minima. None if the error falls for ever, or is flat."""
+        total, square = self.bias + self.variance, self.chi**2
+        slope = total.derivative() * self.chi - 2 * total * self.chi.derivative()
+        low, high = curves.root_span(slope)
+        points = curves.spaced(low - 0.1, high + 0.1, _SCOUTS)
+        rises = [slope(lam) > 0 for lam in points]
+        minima = [
+            curves.crossing(lambda lam: slope(lam) > 0, points[k], points[k + 1], _BISECTIONS)
+            for k in range(_SCOUTS - 1)
+            if rises[k + 1] and not rises[k]
+        ]
+        if not minima:
+            return None
+        best = min(minima, key=lambda lam: total(lam) / square(lam))
+        simple = to_fmpq(fraction(best).limit_denominator(10**5))
+        return simple if simple and not slope(simple) else best
+
+
+def errors_of(scene: Scene, beta: fmpq_mat, noise: fmpq) -> Errors:
+    model, reduction = scene.model, reduction_of(scene.model)
+    chi, freedom = reduction.characteristic, reduction.degrees_of_freedom()
+    bias = reduction.solve(model.gram * beta) - beta * fmpq_mat([chi.coeffs()])
+    variance = (freedom * chi.derivative() - freedom.derivative() * chi) * noise
+    return Errors(penalty_along(model, bias), variance, chi)
+
+
+def draw(figure: Figure, scene: Scene) -> None:
+    truth = scene.truth
+    free = [fmpq(0)] * scene.outline.has_free_intercept
+    true = column_of([*free, *truth.beta]) if truth.beta else scene.plain.theta
+    errors = errors_of(scene, true, truth.noise)
+    best = errors.best()
+    low, high = with_given_lambda(scene, *_span(errors, best))
+    points = curves.spaced(low, high, _POINTS)
+    x, (bias, variance) = curves.abscissae(lam / scene.ratio for lam in points), errors.at(points)
+    total, plain = bias + variance, _at_zero(errors)
+
+    axes = figure.add_subplot()
+    lambda_axis(axes, scene, low, high)
+    entries: list[Entry] = [
+        (axes.plot(x, total, gid="sum", zorder=2.5, **SERIES[0])[0], "their sum"),
+        (axes.axhline(plain, color=GREY, linewidth=0.8, dashes=(1, 2)), "least squares"),
+    ]
+    entries[:0] = [
+        (axes.plot(x, bias, gid="bias", **SERIES[1])[0], "squared bias"),
+        (axes.plot(x, variance, gid="variance", **SERIES[2])[0], "variance"),
+    ]
+    least = total.min()
+    if best:
+        least, star = errors.at([best]).sum(), {"marker": "*", "markersize": 11, "color": INK}
+        point = mark(axes, float(best / scene.ratio), least, star, "best")
+        entries.append((point, f"best, {scene.lambda_label(best)}"))
+    if given := given_lambda_line(axes, scene):
+        entries.append(given[1])
+    if best and plain > _LOPSIDED * least:
+        bottom, top = np.log10([least / 30, total.max() * 2])
+        axes.set(yscale="log", ylim=(10**bottom, 10**top))
+        add_decade_ticks(axes.yaxis, bottom, top)
+    else:
+        axes.set_ylim(0, 1.06 * (min(total.max(), 2.5 * plain) or 1))
+        add_ticks(axes.yaxis)
+    axes.set_ylabel("mean squared error")
+    letters = scene.letters
+    source = "as given" if truth.beta else "from least squares"
+    noise, beta = letters.math(r"\sigma^2"), letters.math(r"\beta")
+    axes.set_title(f"${noise} {equals(truth.noise)}$, ${beta}$ {source}", fontsize=8)
+    add_legend(figure, entries)
+
+
+def _at_zero(errors: Errors) -> float:
+    """The limit of the error as λ falls to zero."""
+    square = errors.chi**2
+    lowest = next(k for k, c in enumerate(square.coeffs()) if c)
+    return float((errors.bias + errors.variance)[lowest] / square[lowest])
+
+
+def _span(errors: Errors, best: fmpq | None) -> tuple[float, float]:
+    """From where the error is still that of least squares to well past the best λ."""
+    smallest, largest = curves.root_span(errors.chi)
+    if best is None:
+        return smallest - 1.5, largest + 1.5
+    middle = curves.order_of(best)
+    powers = np.linspace(middle, max(middle, largest) + 1.3, 40)
+    total = errors.at(curves.spaced(powers[0], powers[-1], len(powers))).sum(axis=0)
+    enough = min(4 * _at_zero(errors), total[0] + 0.95 * (total[-1] - total[0]))
+    return min(middle, smallest) - 1.5, max(middle + 0.7, powers[np.argmax(total >= enough)])

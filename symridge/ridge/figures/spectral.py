@@ -1,0 +1,144 @@
+"""Least squares rotated into the eigenbasis, rescaled, and rotated back, in three panels."""
+
+from dataclasses import dataclass
+from math import sqrt
+from typing import Any
+
+import numpy as np
+from flint import fmpq_mat
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from symridge.ridge.figures.axes import PLAIN_MARK, RIDGE_MARK, add_ticks
+from symridge.ridge.figures.curves import Floats, floats, rational
+from symridge.ridge.figures.lettering import number, pair
+from symridge.ridge.figures.panel import Panel
+from symridge.ridge.figures.scene import Scene
+from symridge.ridge.figures.style import GREY, PLAIN, RIDGE, Entry, add_legend
+from symridge.ridge.matrices import diagonal_matrix, rows_of
+from symridge.ridge.spectrum import spectrum
+
+_TITLES = "1. Rotate", "2. Rescale", "3. Rotate back"
+_PLAIN_BAR: dict[str, Any] = {"facecolor": "white", "edgecolor": PLAIN, "hatch": "//////"}
+_RIDGE_BAR: dict[str, Any] = {"facecolor": RIDGE, "edgecolor": RIDGE}
+_MOST_NUMBERED = 3
+
+
+@dataclass(frozen=True)
+class Rotation:
+    """In coordinates in which the penalty is ‖θ‖². The largest eigenvalue is first."""
+
+    hessian: fmpq_mat
+    eigenvalues: fmpq_mat
+    vectors: Floats
+    """As columns."""
+    factors: Floats
+    plain: Floats
+    components: Floats
+    ridge: Floats
+
+
+def rotation_of(scene: Scene) -> Rotation:
+    scales = [rational(sqrt(float(scene.model.penalty.diagonal[j]))) for j in scene.shown]
+    scale, lam = diagonal_matrix(scales), scene.ridge.lam
+    hessian = scale.inv() * scene.without_intercept(scene.model.gram) * scale.inv()
+    found, size, rank = spectrum(hessian), len(scales), hessian.rank()
+    values = [found.values[j, j] if j < rank else 0 for j in range(size)]
+    factors = [float(value / (value + lam)) if value and lam is not None else 0 for value in values]
+    plain, ridge = (scale * rows_of(s.theta, scene.shown) for s in (scene.plain, scene.ridge))
+    return Rotation(
+        hessian, diagonal_matrix(values), floats(found.vectors).reshape(size, size),
+        np.array(factors), floats(plain), floats(found.vectors.transpose() * plain), floats(ridge),
+    )  # fmt: skip
+
+
+def draw(figure: Figure, scene: Scene) -> None:
+    rotation, panels = rotation_of(scene), list(figure.subplots(1, 3))
+    for axes, title in zip(panels, _TITLES, strict=True):
+        axes.set_title(title)
+    plain, ridge = (_arrows if scene.outline.size == 2 else _bars)(panels, scene, rotation)
+    estimate = scene.letters.math(r"\hat\theta")
+    label = f"{scene.plain_label().replace(chr(10), ' ')} ${estimate}$"
+    entries: list[Entry] = [
+        (plain, label),
+        (ridge, f"ridge, {scene.lambda_label(scene.ridge.lam)}"),
+    ]
+    add_legend(figure, entries, loc="outside lower center", ncols=2, handlelength=1.4)
+
+
+def _arrows(panels: list[Axes], scene: Scene, rotation: Rotation) -> tuple[Line2D, Line2D]:
+    """Two coefficients: the vectors themselves, with their coordinates under each panel."""
+    # Where Q is a reflection, the second eigenvector goes across, so that the page only turns.
+    order = [0, 1] if np.linalg.det(rotation.vectors) > 0 else [1, 0]
+    vectors, upright = rotation.vectors[:, order], np.eye(2)
+    plain, ridge = rotation.plain, rotation.ridge
+    turned, scaled = rotation.components[order], (rotation.components * rotation.factors)[order]
+    outer, inner = np.array([[0, 0], plain, *(vectors * turned).T]), np.array([[0, 0], turned])
+    side = max(np.ptp(outer, axis=0).max(), np.ptp(inner, axis=0).max()) or 1.0
+    names = [f"${scene.letters.math(f'q_{j + 1}')}$" for j in order]
+    eigenvectors = dict(zip(names, vectors.T, strict=True))
+    coordinates = dict(zip(map(scene.symbol, scene.shown), upright, strict=True))
+    diagonal = diagonal_matrix([rotation.eigenvalues[j, j] for j in order])
+
+    first = Panel(panels[0], outer, side, rotation.hessian, plain)
+    first.vector(plain, vectors, PLAIN_MARK, "plain")
+    first.directions(eigenvectors, coordinates)
+    second = Panel(panels[1], inner, side, diagonal, turned)
+    second.vector(turned, upright, PLAIN_MARK, "rotated")
+    second.vector(scaled, upright, RIDGE_MARK, "rescaled")
+    second.directions(dict(zip(names, upright, strict=True)), {})
+    third = Panel(panels[2], outer, side, rotation.hessian, plain)
+    marks = (
+        third.vector(plain, None, PLAIN_MARK, "start"),
+        third.vector(ridge, vectors, RIDGE_MARK, "ridge"),
+    )
+    third.directions(eigenvectors, coordinates)
+
+    before, components = pair(plain), pair(rotation.components)
+    after = pair(rotation.components * rotation.factors)
+    captions = (
+        f"{before}\n→ {components}",
+        f"× {pair(rotation.factors)}\n→ {after}",
+        f"{after}\n→ {pair(ridge)}",
+    )
+    for axes, caption in zip(panels, captions, strict=True):
+        axes.set_xlabel(caption, fontsize=8)
+    return marks
+
+
+def _bars(panels: list[Axes], scene: Scene, rotation: Rotation) -> tuple[Patch, Patch]:
+    """Any number of coefficients but two: a bar for each component."""
+    components, count = rotation.components, scene.outline.size
+    places = np.arange(count)
+    heights = (
+        (components, None),
+        (components, components * rotation.factors),
+        (rotation.plain, rotation.ridge),
+    )
+    everything = [0, *components, *rotation.plain, *rotation.ridge]
+    margin = 0.08 * (np.ptp(everything) or 1)
+    for axes, (before, after) in zip(panels, heights, strict=True):
+        axes.bar(places, before, 0.8, linewidth=0.8, gid="before", **_PLAIN_BAR)
+        if after is not None:
+            axes.bar(places, after, 0.5, linewidth=0, gid="after", **_RIDGE_BAR)
+        axes.axhline(0, color=GREY, linewidth=0.6)
+        axes.set(
+            xlim=(-0.8, count - 0.2), ylim=(min(everything) - margin, max(everything) + margin)
+        )
+        add_ticks(axes.yaxis)
+        axes.tick_params(labelleft=axes is panels[0])
+        ticked = places[:: (count + 5) // 6]
+        start = int(scene.problem.setting.unknowns[scene.shown[0]].sub) if axes is panels[2] else 1
+        axes.set_xticks(ticked, [str(place + start) for place in ticked])
+    letters = scene.letters
+    formulas = r"q_j^T \hat\theta", r"\theta_j"
+    component, coefficient = (letters.math(formula) for formula in formulas)
+    panels[0].set_xlabel(f"component ${component}$")
+    factors = ", ".join(number(factor, 2) for factor in rotation.factors)
+    if count > _MOST_NUMBERED or len(factors) > 16:
+        factors = " … ".join(number(factor, 2) for factor in rotation.factors[[0, -1]])
+    panels[1].set_xlabel(f"× {factors}")
+    panels[2].set_xlabel(f"coefficient ${coefficient}$")
+    return Patch(**_PLAIN_BAR), Patch(**_RIDGE_BAR)
