@@ -16,7 +16,7 @@ from statistics import median
 from time import perf_counter
 
 import symridge as sr
-from symridge.check.api import cores
+from symridge.workers import cores
 
 CASES = Path(__file__).resolve().parents[1] / "tests" / "check" / "cases"
 ONE_PAGE = CASES / "derivations" / "homework-halves.tex"

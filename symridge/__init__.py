@@ -10,8 +10,10 @@ from symridge.errors import SymridgeError
 _HOMES = {
     "Ridge": "symridge.ridge.problem",
     "check": "symridge.check.api",
+    "combine": "symridge.document.combining",
     "derive": "symridge.ridge.derive",
     "evaluate": "symridge.derivation.values",
+    "plot": "symridge.ridge.figures.api",
     "to_sympy": "symridge.derivation.values",
 }
 

@@ -44,7 +44,7 @@ def check(
     destination = None if output is None or str(output) == "-" else output.expanduser()
     inputs = {*paths, *(macros or ()), *([data] if data else ())}
     if destination:
-        format = format or format_of(destination)
+        format = format_of(destination, format)
         _protect(inputs, destination)
     # --encoding is that of the documents too, so it needs no table.
     encoding = table_options.encoding

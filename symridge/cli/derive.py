@@ -7,8 +7,9 @@ from typing import Annotated, Any
 from typer import Argument, Option
 from typer.core import TyperCommand
 
-from symridge.cli.output import FormatOption, GivenOption, OutputOption, emit, show
+from symridge.cli.output import FormatOption, GivenOption, NotationOption, OutputOption, emit, show
 from symridge.cli.table_options import DataOption, TableOptions, with_table_options
+from symridge.document.formats import slide_format
 from symridge.errors import SymridgeError
 
 
@@ -38,6 +39,17 @@ def derive(
     ] = None,
     given: GivenOption = None,
     detail: Annotated[str, Option(metavar="DEPTH", help="brief, normal or full.")] = "normal",
+    notation: NotationOption = None,
+    title: Annotated[str | None, Option(metavar="TEXT", help="The document's title.")] = None,
+    overlays: Annotated[
+        bool, Option("--overlays", help="On slides, reveal a step at a time.")
+    ] = False,
+    highlight: Annotated[
+        bool, Option("--highlight", help="On slides, mark what each line changes.")
+    ] = False,
+    figures: Annotated[
+        bool, Option("--figures/--no-figures", help="Include the topics' figures.")
+    ] = True,
     list_topics: Annotated[bool, Option("--list", help="List the topics.")] = False,
     data: DataOption = None,
     settings: Annotated[
@@ -57,7 +69,7 @@ def derive(
     output: OutputOption = None,
 ) -> None:
     """Derive a topic or an objective's minimiser, each step checked."""
-    from symridge.derivation.steps import joined
+    from symridge.document.combining import combine
     from symridge.ridge import derive as library
 
     if list_topics:
@@ -65,6 +77,8 @@ def derive(
         width = max(map(len, names))
         show("".join(f"{name:{width}}  {library.topic(name).__doc__}\n" for name in names))
         return
+    path = None if output is None or str(output) == "-" else output
+    format = slide_format(path, format, overlays=overlays, highlight=highlight)
     lam = None if loss is None else table_options.lam
     problem = (replace(table_options, lam=None) if lam else table_options).optional_problem(data)
     pairs = [setting.partition("=") for setting in settings or ()]
@@ -74,7 +88,10 @@ def derive(
         library.derive(
             each, wrt, given=given or (), subject_to=subject_to, detail=detail, data=problem,
             values={name: value for name, _, value in pairs}, loss=loss, lam=lam, digits=digits,
+            notation=notation, figures=figures,
         )
         for each in what or [library.DEFAULT_TOPIC]
     ]  # fmt: skip
-    emit(joined(derivations), format, output)
+    document = (combine(*derivations) if derivations[1:] else derivations[0]).document()
+    heading = document.title if title is None else (title,)
+    emit(replace(document, title=heading, overlays=overlays, highlight=highlight), format, output)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from symridge.document.formats import FORMATS, known_format, render, save
+from symridge.document.formats import FORMATS, known_format, omits_figures, render, save
 from symridge.errors import SymridgeError
 
 if TYPE_CHECKING:
@@ -19,13 +19,23 @@ FormatOption = Annotated[
         "--format",
         metavar="NAME",
         parser=known_format,
-        help=f"One of {', '.join(FORMATS)}. latex is a fragment to paste, article a whole file.",
+        help=f"One of {', '.join(FORMATS)}. latex and frames are fragments, article and "
+        "beamer whole files.",
     ),
 ]
 GivenOption = Annotated[
     list[str] | None,
     typer.Option(
         "--given", metavar="FACT", help=r"A fact, such as 'W symmetric' or '\lambda > 0'."
+    ),
+]
+NotationOption = Annotated[
+    str | None,
+    typer.Option(
+        "--notation",
+        metavar="FILE",
+        help="A course's notation: a TOML file, or the preset bold, delta, half, "
+        "machine-learning, mean or statistics.",
     ),
 ]
 OutputOption = Annotated[
@@ -35,7 +45,7 @@ OutputOption = Annotated[
         "-o",
         metavar="FILE",
         readable=False,
-        help="Write to this file. Without --format, its suffix picks the format.",
+        help="Write to this file: .tex, .md, .qmd, .html, .json, .txt, .pdf or .pptx.",
     ),
 ]
 
@@ -49,6 +59,8 @@ def emit(document: "Document", format: str | None, output: Path | None) -> None:
         show(write(document, colour=_wants_colour()))
     else:
         show(render(document, format))
+        if omits_figures(document, format):
+            print("The figures are left out. With -o FILE they are saved too.", file=sys.stderr)
 
 
 def show(text: str) -> None:

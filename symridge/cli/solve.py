@@ -1,9 +1,5 @@
 """`symridge solve`."""
 
-import sys
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -12,9 +8,7 @@ from typer import Argument, Option
 
 from symridge.cli.output import FormatOption, OutputOption, emit
 from symridge.cli.table_options import TableOptions, with_table_options
-from symridge.ridge.progress import Stage, watched_by
-
-_QUIET_SECONDS = 0.5
+from symridge.cli.progress import progress_bar
 
 
 @with_table_options
@@ -51,7 +45,7 @@ def solve(
     output: OutputOption = None,
 ) -> None:
     """Solve ridge regression on a table exactly, and cross-check the answer."""
-    with _progress_bar():
+    with progress_bar():
         problem = table_options.problem(table, convention)
         solution = problem.solve(digits, ",".join(show) if show else (), grid).checked()
         document = solution.document()
@@ -59,33 +53,3 @@ def solve(
             data = document.data()  # The whole fractions can take longer than the solving.
             document = replace(document, data=lambda: data)
     emit(document, format, output)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[None]:
-    """On a terminal, once the work has taken a moment or a stage is known to be long."""
-    if not sys.stderr.isatty():
-        yield
-        return
-    from rich.console import Console
-    from rich.progress import Progress, TimeElapsedColumn
-
-    columns = (*Progress.get_default_columns()[:3], TimeElapsedColumn())
-    bar = Progress(*columns, console=Console(stderr=True), transient=True)
-    start = time.monotonic()
-
-    def watch(stage: Stage) -> None:
-        if [task.description for task in bar.tasks] != [stage.name]:
-            for task in bar.task_ids:
-                bar.remove_task(task)
-            bar.add_task(stage.name, total=stage.total)
-        bar.update(bar.task_ids[0], completed=stage.done)
-        if stage.is_long or time.monotonic() - start > _QUIET_SECONDS:
-            bar.start()
-
-    try:
-        with watched_by(watch):
-            yield
-    finally:
-        if bar.live.is_started:
-            bar.stop()

@@ -1,12 +1,12 @@
 """Step and Derivation: what `derive` returns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any
 
 from symridge.document.json import display_latex, plain
-from symridge.document.model import Argument, Block, Display, Document, Heading, Sentence
+from symridge.document.model import Argument, Block, Display, Document, Sentence
 from symridge.document.phrases import stated
 from symridge.document.presentable import Presentable
 from symridge.errors import SymridgeError
@@ -62,6 +62,8 @@ class Expression:
     """For a minimiser, the value of each unknown. With several, `term` lists them."""
     aliases: Mapping[Symbol, Symbol] = field(default_factory=dict)
     """Other names under which a symbol may be given its value."""
+    lettering: Callable[[Term], Term] = bare
+    """How a term is shown. Values are given by the letters of `term` itself."""
 
     def __getitem__(self, unknown: str | int) -> "Expression":
         """The part for one unknown, by its name or its place."""
@@ -80,10 +82,10 @@ class Expression:
         return {s: known[s] for s in self.context.reached([self.term]) if s in known}
 
     def latex(self) -> str:
-        return to_latex(self.term)
+        return to_latex(self.lettering(self.term))
 
     def __repr__(self) -> str:
-        return to_unicode(self.term)
+        return to_unicode(self.lettering(self.term))
 
     def _repr_latex_(self) -> str:
         return f"${self.latex()}$"
@@ -96,6 +98,7 @@ class Derivation(Presentable):
     result: Expression
     conditions: tuple[Fact, ...] = ()
     """What the result needs that the facts do not give."""
+    macros: tuple[Symbol, ...] = ()
 
     @property
     def steps(self) -> list[Step]:
@@ -125,27 +128,18 @@ class Derivation(Presentable):
             "title": plain(self.title),
             "steps": steps,
             "result": self.result.latex(),
-            "unknowns": _in_latex(self.result.parts),
-            "definitions": _in_latex(self.result.definitions()),
+            "unknowns": self._in_latex(self.result.parts),
+            "definitions": self._in_latex(self.result.definitions()),
             "conditions": conditions,
         }
 
+    def _in_latex(self, named: Mapping[Symbol, Term]) -> dict[str, str]:
+        shown = self.result.lettering
+        return {to_latex(shown(bare(name))): to_latex(shown(term)) for name, term in named.items()}
+
     def document(self) -> Document:
-        return joined([self])
+        blocks = tuple(self.blocks())
+        return Document(self.title, blocks, lambda: {"derivations": [self.data()]}, self.macros)
 
     def __repr__(self) -> str:
         return str(self)
-
-
-def _in_latex(named: Mapping[Symbol, Term]) -> dict[str, str]:
-    return {to_latex(bare(name)): to_latex(term) for name, term in named.items()}
-
-
-def joined(derivations: Sequence[Derivation]) -> Document:
-    """One document; with several derivations, each has a heading."""
-    if len(derivations) == 1:
-        title, blocks = derivations[0].title, derivations[0].blocks()
-    else:
-        title = ("Ridge regression",)
-        blocks = [block for d in derivations for block in (Heading(d.title), *d.blocks())]
-    return Document(title, tuple(blocks), lambda: {"derivations": [d.data() for d in derivations]})

@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 
 from symridge.document.fitting import Fitted, Medium
-from symridge.notation.escaping import latex_words
-from symridge.notation.latex import Wording, box_latex, opening_row
+from symridge.notation.latex import PDFLATEX, Dialect, box_latex, opening_row
 from symridge.notation.widths import ems
 
 TEX = Medium(ems)
 
 
-def tex_rows(rows: Sequence[Fitted], words: Wording = latex_words) -> str:
+def tex_rows(rows: Sequence[Fitted], dialect: Dialect = PDFLATEX) -> str:
     """The body of an `align*` or an `aligned`; a lone row with no note needs neither."""
     aligned = needs_alignment(rows)
     lines = []
     for left, right, note in rows:
-        line = f"{box_latex(left, words)} {'&' * aligned}{box_latex(right, words)}".strip()
-        lines.append(opening_row(line) + ("" if note is None else f" && {box_latex(note, words)}"))
+        line = f"{box_latex(left, dialect)} {'&' * aligned}{box_latex(right, dialect)}".strip()
+        lines.append(
+            opening_row(line) + ("" if note is None else f" && {box_latex(note, dialect)}")
+        )
     return " \\\\\n".join(lines)
 
 
@@ -24,9 +25,9 @@ def needs_alignment(rows: Sequence[Fitted]) -> bool:
     return len(rows) > 1 or any(fitted.note is not None for fitted in rows)
 
 
-def tex_formula(rows: Sequence[Fitted], boxed: bool = False, words: Wording = latex_words) -> str:
+def tex_formula(rows: Sequence[Fitted], boxed: bool = False, dialect: Dialect = PDFLATEX) -> str:
     """The rows as one formula, to stand in any mathematics."""
-    body = tex_rows(rows, words)
+    body = tex_rows(rows, dialect)
     if needs_alignment(rows):
         body = f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}"
     return rf"\boxed{{{body}}}" if boxed else body

@@ -1,6 +1,6 @@
 """A whole LaTeX file, for pdflatex with the standard packages."""
 
-from symridge.document.latex import TITLE_SHARE, Page
+from symridge.document.latex import TITLE_SHARE, Page, macro_definitions
 from symridge.document.model import Document
 
 _WIDTH = 40.5
@@ -8,7 +8,7 @@ _WIDTH = 40.5
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[textwidth=16cm, vmargin=2.5cm]{geometry}
-\usepackage{amsmath, amssymb, bm}
+\usepackage{amsmath, amssymb, bm, graphicx}
 \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
 """
 
@@ -17,4 +17,4 @@ def write(document: Document) -> str:
     title = Page(_WIDTH * TITLE_SHARE).sentence(document.title)
     heading = f"\\begin{{center}}\n\\Large\\bfseries\\boldmath {title}\n\\end{{center}}"
     body = Page(_WIDTH).body(title and heading, document.blocks)
-    return f"{_PREAMBLE}\n\\begin{{document}}\n\n{body}\n\\end{{document}}\n"
+    return f"{_PREAMBLE}{macro_definitions(document)}\n\\begin{{document}}\n\n{body}\n\\end{{document}}\n"

@@ -1,8 +1,8 @@
 """Fitting displays, prose, tables and source lines into a width, for any writer."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from symridge.notation.boxes import NOTHING, QUAD, Box, Glyph, Text, items_of, j
 from symridge.notation.breaking import WORD_SPACE, Measure, dearer, wrap
 from symridge.notation.escaping import harmless
 from symridge.notation.layout import RELATIONS, layout
+from symridge.notation.widths import lines_tall
 from symridge.terms.nodes import Term
 
 
@@ -31,6 +32,8 @@ class Medium:
     stacked: bool = True
     whole_numbers: bool = False
     """Whether a long number overruns its line, so that it can be copied, rather than break."""
+    stressed: Mapping[Line, Box] = field(default_factory=dict)
+    """The right-hand sides in which a part is highlighted."""
 
     def lines(self, box: Box, room: float) -> list[Box]:
         return wrap(box, room, self.measure, self.whole_numbers)
@@ -70,7 +73,7 @@ class Medium:
         """Separate equations side by side, or a chain in as few rows as hold it; else nothing."""
         if any(line.note or line.relation is None for line in lines):
             return []
-        links = [row(RELATIONS[line.relation or "="], self.box(line.right)) for line in lines]
+        links = [row(RELATIONS[line.relation or "="], self._right(line)) for line in lines]
         if all(line.left is not None for line in lines):
             equations = [row(side.left, link) for side, link in zip(sides, links, strict=True)]
             whole = joined(row(Glyph(",", ","), QUAD, QUAD), equations)
@@ -84,11 +87,14 @@ class Medium:
             rows[-1:] = [longer] if self.measure(longer.right) <= space else [rows[-1], side]
         return rows
 
+    def _right(self, line: Line) -> Box:
+        return (self.stressed and self.stressed.get(line)) or self.box(line.right)
+
     def _sides(self, line: Line) -> Fitted:
         if line.relation is None:
-            return Fitted(NOTHING, self.box(line.right))
+            return Fitted(NOTHING, self._right(line))
         left = NOTHING if line.left is None else self.box(line.left)
-        return Fitted(left, row(RELATIONS[line.relation].leading, self.box(line.right)))
+        return Fitted(left, row(RELATIONS[line.relation].leading, self._right(line)))
 
     def _widths(self, rows: Sequence[Fitted]) -> tuple[float, float]:
         left = max((self.measure(fitted.left) for fitted in rows), default=0)
@@ -106,12 +112,12 @@ class Medium:
         left, right, _ = self._sides(line)
         rows = []
         if line.relation and line.left is not None:
-            whole = row(left, RELATIONS[line.relation], self.box(line.right))
+            whole = row(left, RELATIONS[line.relation], self._right(line))
             continued = at + 1 < len(lines) and lines[at + 1].left is None
             if not continued and self.measure(whole) <= room - quad / 2:
                 return [Fitted(NOTHING, whole)]
             rows = self._hanging(NOTHING, left, room - quad / 2)
-            last = row(rows[-1].right, RELATIONS[line.relation], self.box(line.right))
+            last = row(rows[-1].right, RELATIONS[line.relation], self._right(line))
             if len(rows) > 1 and not continued and self.measure(last) <= room - quad:
                 return [*rows[:-1], Fitted(NOTHING, last)]
         below = self._hanging(NOTHING, right, room - 1.5 * quad)
@@ -162,6 +168,24 @@ def split_columns(
         return None
     picked = [[tuple(cells[j] for j in group) for cells in rows] for group in groups]
     return [Table(header if table.header else (), tuple(body)) for header, *body in picked]
+
+
+def pagefuls(table: Table, lines: float) -> list[Table]:
+    """A long table as several, each with the header and at most so many lines of cells."""
+    pieces: list[list[tuple[Sentence, ...]]] = [[]]
+    height = 0.0
+    for cells in table.rows:
+        if pieces[-1] and height + row_height(cells) > lines:
+            pieces.append([])
+            height = 0
+        pieces[-1].append(cells)
+        height += row_height(cells)
+    return [Table(table.header, tuple(rows)) for rows in pieces]
+
+
+def row_height(cells: tuple[Sentence, ...]) -> float:
+    formulas = (piece for cell in cells for piece in cell if not isinstance(piece, str))
+    return max((lines_tall(layout(formula, stacked=False)) for formula in formulas), default=1)
 
 
 def as_records(table: Table) -> list[list[Sentence]]:

@@ -1,17 +1,18 @@
 """A LaTeX fragment to paste or input. It defines no macros, and needs amsmath and amssymb."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 from symridge.document.alignment import needs_alignment, tex_formula, tex_rows
-from symridge.document.fitting import Medium, as_records, excerpt, split_columns
+from symridge.document.fitting import Fitted, Medium, as_records, excerpt, pagefuls, split_columns
 from symridge.document.model import (
     Argument,
     Block,
     Bullets,
     Display,
     Document,
+    Figure,
     Finding,
     Heading,
     Inline,
@@ -23,7 +24,7 @@ from symridge.document.verdicts import mark_of
 from symridge.notation.boxes import Box
 from symridge.notation.breaking import wrap
 from symridge.notation.escaping import clusters, harmless, latex_text
-from symridge.notation.latex import box_latex
+from symridge.notation.latex import box_latex, to_latex
 from symridge.notation.layout import layout
 from symridge.notation.widths import ems, lines_tall, text_ems
 from symridge.terms.nodes import Words
@@ -58,7 +59,23 @@ _PAPER = Medium(lambda box: ems(box) + (1000 if lines_tall(box) > _LINES_ON_A_PA
 
 def write(document: Document) -> str:
     title = Page(HOST_WIDTH * TITLE_SHARE).sentence(document.title)
-    return Page(HOST_WIDTH).body(title and rf"\section*{{{title}}}", document.blocks)
+    blocks = tuple(block for block in document.blocks if not isinstance(block, Figure))
+    return Page(HOST_WIDTH).body(title and rf"\section*{{{title}}}", blocks)
+
+
+def macro_definitions(document: Document) -> str:
+    """For the preamble of a whole file. A course may take over a name that LaTeX has."""
+    return "".join(
+        rf"\providecommand{{{symbol.macro}}}{{}}\renewcommand{{{symbol.macro}}}"
+        f"{{{to_latex(replace(symbol, macro=''))}}}\n"
+        for symbol in document.macros
+    )
+
+
+def picture(figure: Figure, size: str) -> str:
+    r"""The path starts from the file that names it, wherever that was \input from."""
+    folder = r"\ifx\CurrentFilePath\empty\else\CurrentFilePath/\fi "
+    return rf"\includegraphics[{size},keepaspectratio]{{{folder}{figure.file}}}"
 
 
 def _pieces(text: str) -> list[str]:
@@ -89,6 +106,12 @@ def _typed(text: str, underlined: bool = False) -> str:
 
 def _environment(name: str, body: str, argument: str = "") -> str:
     return f"\\begin{{{name}}}{argument}\n{body}\n\\end{{{name}}}"
+
+
+def displayed(rows: Sequence[Fitted], boxed: bool) -> str:
+    if needs_alignment(rows) and not boxed:
+        return _environment("align*", tex_rows(rows))
+    return f"\\[\n{tex_formula(rows, boxed)}\n\\]" if rows else "%"
 
 
 def _guarded(latex: str) -> str:
@@ -137,8 +160,14 @@ class Page:
 
     def block(self, block: Block) -> str:
         match block:
-            case Heading(text):
-                return rf"\subsection*{{{Page(self.room * TITLE_SHARE).sentence(text)}}}"
+            case Heading(text, major):
+                level = "section" if major else "subsection"
+                return rf"\{level}*{{{Page(self.room * TITLE_SHARE).sentence(text)}}}"
+            case Figure(_, caption):
+                image = picture(block, r"width=0.8\linewidth,height=7cm")
+                shown = f"\\centering {image}\\par\\smallskip\n\\small {self.sentence(caption)}"
+                whole = _environment("minipage", shown, r"{0.9\linewidth}")
+                return _environment("center", whole) if block.file else ""
             case Paragraph(text):
                 return self.sentence(text)
             case Bullets(items):
@@ -164,10 +193,7 @@ class Page:
     def display(self, display: Display) -> str:
         rows = _PAPER.display(display, self.room - 1.2 * display.boxed)
         height = sum(max(lines_tall(fitted.left), lines_tall(fitted.right)) for fitted in rows)
-        boxed = display.boxed and height <= _LINES_IN_ONE_PIECE
-        if needs_alignment(rows) and not boxed:
-            return _environment("align*", tex_rows(rows))
-        return f"\\[\n{tex_formula(rows, boxed)}\n\\]" if rows else "%"
+        return displayed(rows, display.boxed and height <= _LINES_IN_ONE_PIECE)
 
     def table(self, table: Table) -> str:
         cells = replace(_PAPER, stacked=False)
@@ -177,7 +203,9 @@ class Page:
             records = (map(inner.sentence, record) for record in as_records(table))
             items = self.bullets("\\newline\n".join(record) for record in records)
             return _environment("flushleft", items)
-        return "\n\n".join(self.tabular(piece) for part in parts for piece in _pagefuls(part))
+        return "\n\n".join(
+            self.tabular(piece) for part in parts for piece in pagefuls(part, _LINES_IN_ONE_PIECE)
+        )
 
     def tabular(self, table: Table) -> str:
         cell = replace(self, room=2 * self.room, stacked=False)
@@ -220,17 +248,3 @@ class Page:
             rule = r"\rule{\linewidth}{0.8pt}"
             body = f"{rule}\\par\\nopagebreak\n{body}\n\\par\\nopagebreak{rule}"
         return rf"{{\raggedright {body}\par}}"
-
-
-def _pagefuls(table: Table) -> list[Table]:
-    """A tabular cannot break across pages, so a long table becomes several."""
-    pieces: list[list[tuple[Sentence, ...]]] = [[]]
-    height = 0.0
-    for cells in table.rows:
-        tall = max(lines_tall(_PAPER.sentence(cell)) for cell in cells)
-        if pieces[-1] and height + tall > _LINES_IN_ONE_PIECE:
-            pieces.append([])
-            height = 0
-        pieces[-1].append(cells)
-        height += tall
-    return [Table(table.header, tuple(rows)) for rows in pieces]

@@ -7,7 +7,7 @@ from typing import Any
 
 from symridge.errors import Span
 from symridge.terms.claims import Claim, Relation
-from symridge.terms.nodes import Term
+from symridge.terms.nodes import Symbol, Term
 
 Inline = str | Term | Claim
 """A str is plain text, and stays text in every format."""
@@ -51,6 +51,8 @@ class Line:
 @dataclass(frozen=True)
 class Heading:
     text: Sentence
+    major: bool = False
+    """Whether it opens one of the topics of a lecture."""
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,8 @@ class Figure:
     caption: Sentence
     drawn: Callable[[str], bytes]
     """The picture as "pdf", "svg" or "png". Only a format that shows it asks for it."""
+    file: str = ""
+    """Where it was saved, from the document's folder. Without one, TeX and Markdown omit it."""
 
 
 Block = Heading | Paragraph | Bullets | Display | Argument | Table | Finding | Figure
@@ -122,3 +126,9 @@ class Document:
     blocks: tuple[Block, ...]
     data: Callable[[], dict[str, Any]]
     """The same content for programs, which the JSON writer asks for."""
+    macros: tuple[Symbol, ...] = ()
+    """The letters that are written as a course's macros, which a whole TeX file must define."""
+    overlays: bool = False
+    """Whether a slide shows its steps one at a time."""
+    highlight: bool = False
+    """Whether a slide marks what each line changes."""

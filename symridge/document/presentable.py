@@ -2,6 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import Any
 
 from symridge.document import formats
@@ -20,8 +21,13 @@ class Presentable(ABC):
         """A fragment to paste into a document that loads amsmath and amssymb."""
         return formats.render(self.document(), "latex")
 
+    def frames(self, *, overlays: bool = False, highlight: bool = False) -> str:
+        r"""Beamer frames to \input. Only `save` can put figures beside them."""
+        document = replace(self.document(), overlays=overlays, highlight=highlight)
+        return formats.render(document, "frames")
+
     def markdown(self) -> str:
-        """Markdown with mathematics that GitHub shows."""
+        """Markdown for GitHub and for Quarto slides."""
         return formats.render(self.document(), "markdown")
 
     def html(self) -> str:
@@ -31,9 +37,17 @@ class Presentable(ABC):
     def json(self) -> str:
         return formats.render(self.document(), "json")
 
-    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        format: str | None = None,
+        *,
+        overlays: bool = False,
+        highlight: bool = False,
+    ) -> None:
         """Write a file. Unless named, the format follows the suffix; `.tex` is a whole article."""
-        formats.save(self.document(), path, format)
+        format = formats.slide_format(path, format, overlays=overlays, highlight=highlight)
+        formats.save(replace(self.document(), overlays=overlays, highlight=highlight), path, format)
 
     def __str__(self) -> str:
         return self.text().rstrip("\n")

@@ -14,6 +14,7 @@ from symridge.document.model import (
     Bullets,
     Display,
     Document,
+    Figure,
     Finding,
     Heading,
     Paragraph,
@@ -91,6 +92,7 @@ class _Screen:
 
     def blocks(self, blocks: tuple[Block, ...]) -> list[str]:
         lines: list[str] = []
+        blocks = tuple(block for block in blocks if not isinstance(block, Figure))
         for position, block in enumerate(blocks):
             if position and not (_is_compact(block) and _is_compact(blocks[position - 1])):
                 lines.append("")
@@ -99,8 +101,10 @@ class _Screen:
 
     def block(self, block: Block) -> list[str]:
         match block:
-            case Heading(text):
-                return self.underlined(text, "─")
+            case Heading(text, major):
+                return self.underlined(text, "━" if major else "─")
+            case Figure():
+                return []
             case Paragraph(text):
                 return self.prose(text)
             case Bullets(items):

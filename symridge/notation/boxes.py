@@ -12,6 +12,8 @@ class Glyph:
     latex: str
     text: str
     word: bool = False
+    macro: str = ""
+    """The LaTeX in a course's own macros, which only its TeX knows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +88,14 @@ class Grid:
     closes: bool = True
 
 
-Box = Glyph | Digits | Text | Joint | Row | Fence | Scripts | Stacked | Radical | Grid
+@dataclass(frozen=True, slots=True)
+class Stressed:
+    """The part of a line that has changed, which a slide highlights."""
+
+    inner: "Box"
+
+
+Box = Glyph | Digits | Text | Joint | Row | Fence | Scripts | Stacked | Radical | Grid | Stressed
 
 
 def items_of(box: Box) -> tuple[Box, ...]:
@@ -108,7 +117,7 @@ def is_tall(box: Box) -> bool:
     match box:
         case Row(items):
             return any(map(is_tall, items))
-        case Fence(inner=inner) | Radical(inner) | Scripts(inner):
+        case Fence(inner=inner) | Radical(inner) | Scripts(inner) | Stressed(inner):
             return is_tall(inner)
     return isinstance(box, Stacked | Grid) or box in (SUM, PRODUCT)
 
@@ -123,6 +132,12 @@ QUAD = Glyph(r"\quad ", "  ")
 COMMA = Joint(", ", ", ", 1, trailing=Glyph(",", ","))
 SLASH = Joint("/", "/", 4, leading=Glyph("/", "/"))
 PRIME = Glyph(r"\prime", "′")
+TRANSPOSES = {
+    **{sign: Glyph(sign, "ᵀ") for sign in (r"\top", r"\intercal")},
+    **{sign: Glyph(sign, "T") for sign in ("T", r"\mathsf{T}", r"\mathrm{T}")},
+    "t": Glyph("t", "t"),
+    "'": PRIME,
+}
 SUM, PRODUCT = Glyph(r"\sum", "∑", word=True), Glyph(r"\prod", "∏", word=True)
 BESIDE = Joint(" ", "", 6, leading=Glyph(r"\times ", "× "))
 """Between two factors. In Unicode it is a space only where the two would run together."""

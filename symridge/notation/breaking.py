@@ -21,6 +21,7 @@ from symridge.notation.boxes import (
     Row,
     Scripts,
     Stacked,
+    Stressed,
     Text,
     is_tall,
     items_of,
@@ -136,6 +137,8 @@ class _Opener:
             case Digits(text) if not self.whole_numbers:
                 runs = (Digits(text[at : at + 5]) for at in range(0, len(text), 5))
                 return items_of(joined(_CUT, runs))
+            case Stressed(inner):
+                return (p if isinstance(p, Joint) else Stressed(p) for p in self.pieces(inner, room))
             case Grid():
                 return self.columns(box, room)
         return (box,)

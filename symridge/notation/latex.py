@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from symridge.notation.boxes import (
     PRIME,
@@ -15,16 +16,26 @@ from symridge.notation.boxes import (
     Row,
     Scripts,
     Stacked,
+    Stressed,
     Text,
     is_tall,
 )
-from symridge.notation.escaping import latex_words
+from symridge.notation.escaping import browser_words, latex_words
 from symridge.notation.layout import layout
 from symridge.terms.claims import Claim
 from symridge.terms.nodes import Term
 
-Wording = Callable[[str], str]
-"""How plain text is written inside mathematics."""
+
+class Dialect(NamedTuple):
+    """What the reader of the LaTeX knows."""
+
+    words: Callable[[str], str]
+    """How plain text is written inside mathematics."""
+    has_macros: bool
+    """Whether the macros of the user's course are defined."""
+
+
+PDFLATEX, BROWSER = Dialect(latex_words, True), Dialect(browser_words, False)
 
 _BMATRIX_COLUMNS = 10
 _OPEN_COMMAND = re.compile(r"\\[A-Za-z]+$")
@@ -35,19 +46,22 @@ def to_latex(item: Term | Claim) -> str:
     return box_latex(layout(item))
 
 
-def box_latex(box: Box, words: Wording = latex_words) -> str:
+def box_latex(box: Box, dialect: Dialect = PDFLATEX) -> str:
     def script(mark: str, part: Box | None) -> str:
         if part is None:
             return ""
         latex = draw(part)
-        return mark + (latex if _ONE_TOKEN.fullmatch(latex) else f"{{{latex}}}")
+        is_macro = isinstance(part, Glyph) and part.macro
+        return mark + (latex if _ONE_TOKEN.fullmatch(latex) and not is_macro else f"{{{latex}}}")
 
     def draw(part: Box) -> str:
         match part:
+            case Glyph(macro=macro) if macro and dialect.has_macros:
+                return macro
             case Glyph(latex=latex) | Joint(latex=latex) | Digits(latex):
                 return latex
             case Text(text):
-                return words(text)
+                return dialect.words(text)
             case Row(items):
                 return _concatenated(map(draw, items))
             case Fence((opening, closing), inner) if is_tall(inner) or not opening.latex:
@@ -61,6 +75,8 @@ def box_latex(box: Box, words: Wording = latex_words) -> str:
                 return rf"\frac{{{draw(top)}}}{{{draw(bottom)}}}"
             case Radical(inner):
                 return rf"\sqrt{{{draw(inner)}}}"
+            case Stressed(inner):
+                return rf"\alert{{{draw(inner)}}}"
             case Grid():
                 return _matrix(part, [" & ".join(map(draw, cells)) for cells in part.rows])
 

@@ -73,7 +73,7 @@ _PRODUCT_SIGNS = {
 }
 _SPACE = Joint(" ", " ", 12)
 _APART = replace(BESIDE, latex=r" \, ", text=" ")
-_TOP = Glyph(r"\top", "ᵀ")
+_TOP = boxes.TRANSPOSES[r"\top"]
 _HALF = Glyph(r"\frac{1}{2}", "½")
 _BRACKETS = {"(": ROUND, "[": boxes.SQUARE, "{": boxes.CURLY}
 _DOTS = {
@@ -379,7 +379,7 @@ _METHODS: dict[type[Term], Callable[[_Typesetter, Any], Laid]] = {
     nodes.Divide: _Typesetter.divide,
     nodes.Power: lambda t, term: t.raised(t.lay(term.base), t.script(term.exponent)),
     nodes.Root: lambda t, term: Laid(Radical(t.lay(term.term).box), Level.FACTOR),
-    nodes.Transpose: lambda t, term: t.raised(t.lay(term.term), _TOP),
+    nodes.Transpose: lambda t, term: t.raised(t.lay(term.term), boxes.TRANSPOSES[term.sign]),
     nodes.Prime: lambda t, term: t.raised(t.lay(term.term), boxes.PRIME),
     nodes.Inverse: lambda t, term: t.raised(t.lay(term.term), row(_NEGATIVE, Digits("1"))),
     nodes.Norm: lambda t, term: Laid(

@@ -1,6 +1,7 @@
 """How a Symbol looks: its letter, font, accent and labels."""
 
 import re
+from dataclasses import replace
 from string import ascii_uppercase
 from unicodedata import lookup
 
@@ -99,11 +100,16 @@ def _accented(box: Glyph | Text, accent: str) -> Glyph | Text:
     narrow, wide, mark = _ACCENTS[accent]
     if isinstance(box, Text):
         return Text(box.text + mark)
-    return Glyph(f"{wide if box.word else narrow}{{{box.latex}}}", box.text + mark, box.word)
+    command = wide if box.word else narrow
+    macro = box.macro and f"{command}{{{box.macro}}}"
+    return Glyph(f"{command}{{{box.latex}}}", box.text + mark, box.word, macro)
 
 
 def symbol_box(symbol: Symbol) -> Box:
     letter = name_box(symbol.name, bold=symbol.font == "bold")
-    base = _accented(_accented(letter, symbol.font), symbol.accent)
+    styled = _accented(letter, symbol.font)
+    if symbol.macro and isinstance(styled, Glyph):
+        styled = replace(styled, macro=symbol.macro)
+    base = _accented(styled, symbol.accent)
     sub, sup = label_box(symbol.sub), label_box(symbol.sup)
     return base if sub is None and sup is None else Scripts(base, sub, sup)

@@ -15,6 +15,7 @@ from symridge.notation.boxes import (
     Row,
     Scripts,
     Stacked,
+    Stressed,
     Text,
     is_tall,
 )
@@ -83,6 +84,8 @@ def ems(box: Box | None) -> float:
             return max(ems(top), ems(bottom)) + 0.24
         case Radical(inner):
             return ems(inner) + 1.05
+        case Stressed(inner):
+            return ems(inner)
         case Grid(rows, opens, closes):
             count = max(map(len, rows), default=0)
             columns = [max(ems(row[j]) for row in rows if j < len(row)) for j in range(count)]
@@ -94,10 +97,14 @@ def lines_tall(box: Box) -> float:
     match box:
         case Row(items):
             return max(map(lines_tall, items), default=1)
-        case Fence(inner=inner) | Radical(inner) | Scripts(inner):
+        case Glyph() if box in (SUM, PRODUCT):
+            return 1.2
+        case Scripts(base, sub, sup, limits=True):
+            return lines_tall(base) + 0.6 * ((sub is not None) + (sup is not None))
+        case Fence(inner=inner) | Radical(inner) | Scripts(inner) | Stressed(inner):
             return lines_tall(inner)
         case Stacked(top, bottom):
-            return 0.8 * (lines_tall(top) + lines_tall(bottom))
+            return 0.9 * (lines_tall(top) + lines_tall(bottom))
         case Grid(rows):
             return sum(lines_tall(Row(cells)) for cells in rows)
     return 1

@@ -18,7 +18,10 @@ from symridge.derivation.steps import Derivation, Detail, Expression, read_symbo
 from symridge.document.model import listed, say
 from symridge.errors import SymridgeError
 from symridge.ridge import topics
+from symridge.ridge.course import Notation, read_notation
+from symridge.ridge.figures.api import for_topic
 from symridge.ridge.request import Loss, Request
+from symridge.ridge.scale import LAMBDA
 from symridge.terms.nodes import Listing, Symbol
 
 if TYPE_CHECKING:
@@ -53,11 +56,14 @@ def derive(
     loss: str | None = None,
     lam: Any = None,
     digits: int | None = None,
+    notation: Any = None,
+    figures: bool = True,
 ) -> Derivation:
     """Derive a topic, or the minimiser over `wrt` of a quadratic objective in LaTeX.
 
     `data` works the result on a problem's numbers, and `values` gives any other symbol its value.
     The topic taylor also takes a smooth `loss` in coordinates, and works it at `lam` to `digits`.
+    `notation` is a preset's name, a file or a dict. With `figures`, a topic ends with its own.
     """
     facts = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
     if not all(
@@ -70,18 +76,29 @@ def derive(
         raise SymridgeError("The data are a problem, such as Ridge.from_table(path, lam=2).")
     if values and data is None:
         raise SymridgeError("Values for symbols go with data, which give X and y.")
+    course = read_notation(notation)
+    facts = tuple(map(course.without_macros, facts))
     request = Request(Detail[detail.upper()], facts, data, _values(values or {}))
     if any(option is not None for option in (loss, lam, digits)):
         request = replace(request, loss=_loss(what, loss, lam, digits, request))
     if not re.fullmatch(r"[A-Za-z][A-Za-z _-]+", what.strip()) or (wrt and "_" in what):
-        return _typed(what, wrt, subject_to, request)
+        texts = (text and course.without_macros(text) for text in (wrt, subject_to))
+        return _typed(course.without_macros(what), *texts, request=request, course=course)
     module = topic(what)
     if wrt or subject_to:
         raise SymridgeError(
             f"The topic {what} has its own objective, so it takes no --wrt or --subject-to."
         )
-    derivation: Derivation = module.derive(request)
-    return derivation
+    if data is not None and data.setting.convention and course.scale.ridge != LAMBDA:
+        raise SymridgeError(
+            "The data's convention and the notation each say what λ means. Drop one."
+        )
+    derivation: Derivation = module.derive(replace(request, scale=course.scale))
+    derivation = course.written(derivation)
+    if not figures or loss is not None:
+        return derivation
+    pictures = for_topic(module.__name__.rpartition(".")[2].replace("_", "-"), data, course, values)
+    return replace(derivation, contents=(*derivation.contents, *pictures))
 
 
 def _loss(what: str, text: str | None, lam: Any, digits: int | None, request: Request) -> Loss:
@@ -119,7 +136,9 @@ def _values(values: Mapping[str, Any]) -> dict[Symbol, Any]:
     }
 
 
-def _typed(objective: str, wrt: str | None, subject_to: str | None, request: Request) -> Derivation:
+def _typed(
+    objective: str, wrt: str | None, subject_to: str | None, *, request: Request, course: Notation
+) -> Derivation:
     problem = read_problem(objective, wrt, request.given, subject_to)
     board = Blackboard(problem.context, request.detail)
     if len(problem.unknowns) > 1:
@@ -140,4 +159,5 @@ def _typed(objective: str, wrt: str | None, subject_to: str | None, request: Req
     budget, title = minimum.budget, say("Minimising over {w}", w=listed(problem.unknowns))
     aliases = problem.aliases | ({budget.multiplier: budget.penalty} if budget else {})
     result = Expression(whole, board.context, parts, aliases)
-    return board.finished(title + (" under a constraint",) * bool(budget), result)
+    derivation = board.finished(title + (" under a constraint",) * bool(budget), result)
+    return course.keeping({symbol.name for symbol in problem.context.shapes}).written(derivation)

@@ -57,6 +57,7 @@ class Numbers:
         self._close: dict[n.Symbol, fmpq_mat] = {}
         """Such as eigenvectors, which are known to many digits and not exactly."""
         self._tolerance, self._skipped = fmpq(0), 0
+        self.scale, self.ratio = request.scale, request.ratio
         lecture.heading("With the numbers")
         shapes = r"X \in \mathbb{R}^{n \times p}", r"y \in \mathbb{R}^n"
         lecture.vocabulary.facts([statement for text in shapes for statement in read_given(text)])
@@ -261,7 +262,7 @@ class Numbers:
 
     def agrees(self, text: str, coefficients: str | n.Term, lam: Fraction | None = None) -> None:
         """Compare a formula with the exact solver, and have that cross-checked."""
-        solution = self.data.at(lam or self.lam).solve(_DIGITS)
+        solution = self.data.at((lam or self.lam) * self.ratio).solve(_DIGITS)
         found = self.value(coefficients).entries()
         solved = [fmpq(e.p, e.q) for e in solution.coefficients][-len(found) :]
         self._require_equal(found, solved)
@@ -270,7 +271,8 @@ class Numbers:
 
     def statistic(self, text: str, name: str, formula: Claim) -> None:
         """Show a formula's value, which must be the exact solver's statistic of that name."""
-        value, solved = self.value(formula.right), self.data.at(self.lam).solve().statistic(name)
+        value = self.value(formula.right)
+        solved = self.data.at(self.lam * self.ratio).solve().statistic(name)
         self._require_equal(value.entries(), [fmpq(solved.p, solved.q)])
         first, *rest = (Line(None, *form) for form in forms_of(value))
         self.lecture.remark(text)

@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from io import StringIO
 from os import PathLike
 from os.path import getsize, isfile
 from pathlib import Path
@@ -111,17 +112,19 @@ class Ridge:
         header: bool | None = None,
         decimal: str | None = None,
     ) -> "Ridge":
-        """From a file or a data frame, with the options of the command. The intercept is free."""
+        """From a file, a StringIO or a data frame, with the options of the command."""
         dataset.require_degree(degree)
         library, kind = _resolve(convention, intercept, "free", weights, penalty)
         if decimal not in _DECIMAL_MARKS:
             raise SymridgeError(f"The decimal mark is point or comma, not {decimal!r}.")
         named = _column_names(target, weights, features)
-        if isinstance(table, str | PathLike):
-            announce("Reading the table", is_long=isfile(table) and getsize(table) > _MANY_BYTES)
+        if isinstance(table, str | PathLike | StringIO):
+            source = table if isinstance(table, StringIO) else Path(table)
+            is_long = isinstance(source, Path) and isfile(source) and getsize(source) > _MANY_BYTES
+            announce("Reading the table", is_long=is_long)
             mark, expected = _DECIMAL_MARKS[decimal], [target or "y", *named]
             read = read_table(
-                Path(table), encoding=encoding, sheet=sheet, header=header, decimal=mark,
+                source, encoding=encoding, sheet=sheet, header=header, decimal=mark,
                 expected=expected,
             )  # fmt: skip
         elif hasattr(table, "columns"):

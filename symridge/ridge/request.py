@@ -11,6 +11,7 @@ from symridge.derivation.problem import Problem, read_problem
 from symridge.derivation.steps import Detail
 from symridge.errors import LimitError
 from symridge.limits import MAX_WEIGHTED_ROWS
+from symridge.ridge.scale import Scale
 from symridge.terms.nodes import Symbol
 
 if TYPE_CHECKING:
@@ -36,6 +37,12 @@ class Request:
     values: Mapping[Symbol, Any] = field(default_factory=dict)
     """Other quantities, as exact SymPy matrices."""
     loss: Loss | None = None
+    scale: Scale = field(default_factory=Scale)
+
+    @property
+    def ratio(self) -> Fraction:
+        """What the λ of this objective is multiplied by to give the exact solver's."""
+        return self.scale.ratio(self.data.setting.rows) if self.data else Fraction(1)
 
     def ridge(self, *facts: str, constrained: bool = False) -> tuple[Blackboard, Problem]:
         """The objective that the data call for, or the plain one, and a blackboard for it."""
@@ -54,10 +61,11 @@ class Request:
                 known.append("P positive definite" if penalty.det() else "P psd")
             if (data.lam == 0 or not penalty.det()) and data.design.rank() == len(data.names):
                 known.append("X has full column rank")
+        loss, half = self.scale.loss + loss, self.scale.b.times
         if constrained:
-            problem = read_problem(loss, THETA.name, known, rf"{size} \le s")
+            problem = read_problem(loss, THETA.name, known, rf"{half}{size} \le {half}s")
         else:
-            problem = read_problem(rf"{loss} + \lambda {size}", THETA.name, known)
+            problem = read_problem(f"{loss} + {self.scale.penalty} {size}", THETA.name, known)
         return Blackboard(problem.context, self.detail), problem
 
     def numbers(self) -> dict[Symbol, Any]:

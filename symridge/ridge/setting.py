@@ -33,7 +33,9 @@ _INTERCEPTS: dict[Intercept, str] = {
 def name_term(name: str, power: int = 1) -> Term:
     """A name such as x or x2 is a letter; any other stays text."""
     letter = _LETTER_AND_INDEX.fullmatch(name)
-    base = Symbol(letter[1], sub=letter[2]) if letter and name[-1] != "_" else Words(name)
+    base: Term = Words(name)
+    if letter and name[-1] != "_":
+        base = Symbol(letter[1], sub=letter[2], is_column=name != Y.name)
     return base if power == 1 else Power(base, Number(str(power)))
 
 

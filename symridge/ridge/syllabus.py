@@ -8,9 +8,9 @@ from symridge.derivation.steps import Derivation
 from symridge.errors import SymridgeError
 from symridge.ridge.on_numbers import Numbers
 from symridge.ridge.request import Request
+from symridge.ridge.scale import Scale
 
 DATA = r"$X \in \mathbb{R}^{n \times p}$, $y \in \mathbb{R}^n$ and $\theta \in \mathbb{R}^p$"
-OBJECTIVE = r"\|y - X\theta\|^2 + \lambda \|\theta\|^2"
 RIDGE = r"\hat\theta_\lambda"
 LEAST_SQUARES = r"\hat\theta_{\text{LS}}"
 
@@ -21,11 +21,11 @@ def begin(title: str, request: Request, *, sized_identities: bool = False) -> Le
     return Lecture(title, request.detail, sized_identities=sized_identities)
 
 
-def define_ridge(lecture: Lecture) -> None:
+def define_ridge(lecture: Lecture, scale: Scale) -> None:
     lecture.define(
-        f"Ridge regression minimises ${OBJECTIVE}$. Define the estimator as the minimiser, which "
-        "the normal equations give in closed form.",
-        rf"{RIDGE} = \arg\min_\theta {OBJECTIVE}",
+        f"Ridge regression minimises ${scale.objective}$. Define the estimator as the minimiser, "
+        "which the normal equations give in closed form.",
+        rf"{RIDGE} = \arg\min_\theta {scale.objective}",
         worked_out=minimise,
     )
 
@@ -43,10 +43,11 @@ def finish(lecture: Lecture, request: Request, example: Callable[[Numbers], None
 def take_squared_error(numbers: Numbers) -> None:
     """For a lecture about any risk with Hessian H and minimiser θ̂."""
     numbers.state_data()
+    factor = numbers.scale.or_halves().a
     numbers.lecture.define(
-        r"For the risk $\frac{1}{2} \|y - X\theta\|^2$ the quadratic model is exact. Define "
+        rf"For the risk ${factor.times}\|y - X\theta\|^2$ the quadratic model is exact. Define "
         "its Hessian and, with the pseudoinverse, its shortest minimiser.",
-        "H = X^T X",
+        f"H = {(factor * 2).times}X^T X",
         r"\hat\theta = X^+ y",
     )
     numbers.work("Work these out.", "H", r"\hat\theta")

@@ -54,11 +54,14 @@ def read_sheets(path: Path, encoding: str | None = None) -> list[Sheet]:
         return _workbook_sheets(content, path)
     if content.startswith(_XLS_SIGNATURE):
         raise SymridgeError(f"{path} is an old or encrypted Excel file. Save it as .xlsx or CSV.")
-    text = decoded(content, encoding, path)
+    return [text_sheet(decoded(content, encoding, path), str(path))]
+
+
+def text_sheet(text: str, name: str) -> Sheet:
     try:
-        return [split_text(text)]
+        return split_text(text)
     except csv.Error as error:
-        raise SymridgeError(f"Cannot read {path}: {error}. Is a quotation mark open?") from None
+        raise SymridgeError(f"Cannot read {name}: {error}. Is a quotation mark open?") from None
 
 
 def _require_size(size: int, path: Path) -> None:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from symridge.tables.cells import (
     read_column,
 )
 from symridge.tables.columns import Columns
-from symridge.tables.files import Sheet, read_sheets
+from symridge.tables.files import Sheet, read_sheets, text_sheet
 from symridge.tables.layout import Layout, LayoutError, find_layout, holds_numbers
 
 _LISTED_NAMES = 12
@@ -108,7 +109,7 @@ def _folded(name: str) -> str:
 
 
 def read_table(
-    path: Path,
+    source: Path | StringIO,
     *,
     encoding: str | None = None,
     sheet: str | None = None,
@@ -117,12 +118,16 @@ def read_table(
     expected: Collection[str] = (),
 ) -> Table:
     """`expected` holds names of columns, which help to tell the header from a title."""
-    chosen = _choose_sheet(read_sheets(path, encoding), sheet, path)
+    if isinstance(source, Path):
+        path, sheets = str(source), read_sheets(source, encoding)
+    else:
+        sheets = [text_sheet(source.getvalue(), path := "the table")]
+    chosen = _choose_sheet(sheets, sheet, path)
     try:
         layout = find_layout(chosen, header, {name.lower() for name in expected})
     except LayoutError as error:
         raise SymridgeError(f"In {path}, {error}.") from None
-    return Table(str(path), layout, chosen.delimiter, decimal)
+    return Table(path, layout, chosen.delimiter, decimal)
 
 
 def frame_table(frame: Any) -> Table:
@@ -134,7 +139,7 @@ def frame_table(frame: Any) -> Table:
     return Table("the data frame", layout, "", ".")
 
 
-def _choose_sheet(sheets: list[Sheet], name: str | None, path: Path) -> Sheet:
+def _choose_sheet(sheets: list[Sheet], name: str | None, path: str) -> Sheet:
     if name is None:
         found = [sheet for sheet in sheets if holds_numbers(sheet.rows)] or sheets[:1]
     else:

@@ -48,6 +48,10 @@ class Symbol(Term):
     sup: str = ""
     accent: Literal["", "hat", "tilde", "bar", "dot", "check"] = ""
     font: Literal["", "bold", "arrow"] = field(default="", compare=False, kw_only=True)
+    macro: str = field(default="", compare=False, kw_only=True)
+    """What a course's own TeX calls the letter in its font."""
+    is_column: bool = field(default=False, compare=False, kw_only=True)
+    """Whether it is the name of a table's column, which no notation changes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +140,7 @@ class Root(Term):
 @dataclass(frozen=True, slots=True)
 class Transpose(Term):
     term: Term
+    sign: str = field(default=r"\top", compare=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

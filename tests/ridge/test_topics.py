@@ -7,8 +7,6 @@ from unicodedata import normalize
 import pytest
 
 import symridge as sr
-from symridge.derivation.steps import joined
-from symridge.document.formats import render
 from symridge.notation.unicode import to_unicode
 from symridge.ridge.derive import topic_names
 from symridge.terms.claims import Claim
@@ -117,7 +115,7 @@ def test_the_checker_still_finds_a_slip_in_a_topic(name, right, slip):
 
 
 def test_every_topic_fits_the_page(compile_latex):
-    assert compile_latex(render(joined([derived(n, "full") for n in ARRIVES_AT]), "latex")).exists()
+    assert compile_latex(sr.combine(*(derived(n, "full") for n in ARRIVES_AT)).latex()).exists()
 
 
 def test_a_topic_with_its_own_assumptions_takes_no_others():

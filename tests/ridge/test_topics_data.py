@@ -8,8 +8,6 @@ import pytest
 from flint import fmpq_mat
 
 import symridge as sr
-from symridge.derivation.steps import joined
-from symridge.document.formats import render
 from symridge.notation.unicode import to_unicode
 from symridge.ridge.derive import topic_names
 from symridge.ridge.spectrum import spectrum
@@ -48,7 +46,7 @@ def test_one_centred_feature_is_worked(name):
 
 
 def test_the_worked_topics_fit_the_page(compile_latex):
-    assert compile_latex(render(joined([on_three_features(n) for n in TOPICS]), "latex")).exists()
+    assert compile_latex(sr.combine(*map(on_three_features, TOPICS)).latex()).exists()
 
 
 @pytest.mark.parametrize("name", ["spectral", "svd"])

@@ -73,7 +73,8 @@ def _rate(body: n.Term, derivative: n.Derivative, known: Vocabulary) -> n.Term:
             return UNITY
         case n.Symbol():
             rate = of(context.definitions[body])
-            return replace(derivative, body=body) if symbols(rate) else rate
+            is_constant = all(map(context.is_size, symbols(rate)))
+            return rate if is_constant else replace(derivative, body=body)
         case n.Add(parts):
             return add(*map(of, parts))
         case n.Negate(inner):
@@ -85,6 +86,8 @@ def _rate(body: n.Term, derivative: n.Derivative, known: Vocabulary) -> n.Term:
             return add(
                 *(multiply(*parts[:k], d, *parts[k + 1 :]) for k, d in rates if not is_zero(d))
             )
+        case n.Divide(above, below) if variable not in context.reached([below]):
+            return tidy(multiply(n.Divide(UNITY, below), of(above)), known)
         case n.Inverse(inner):
             return negate(multiply(body, of(inner), body))
         case n.Apply("tr", (inner,)):

@@ -1,5 +1,7 @@
 """The section that applies the quadratic model to a typed loss."""
 
+from fractions import Fraction
+
 from flint import fmpq_mat
 
 from symridge.derivation.lecture import Lecture, sentence
@@ -24,14 +26,14 @@ _WIDEST_ROW, _WIDEST_TABLE = 48, 18
 """In digits."""
 
 
-def work_on_loss(lecture: Lecture, loss: Loss, formula: Claim) -> None:
-    """`formula` gives the regularised minimiser from H, λ and θ̂."""
+def work_on_loss(lecture: Lecture, loss: Loss, formula: Claim, times: Fraction) -> None:
+    """`formula` gives the regularised minimiser from θ̂ and H, to which it adds `times` λ."""
     require_digits(loss.digits)
     if loss.digits > MAX_LOSS_DIGITS:
         raise LimitError(f"A loss is worked to at most {MAX_LOSS_DIGITS} digits.")
     if loss.lam <= 0:
         raise SymridgeError("This topic assumes that λ > 0.")
-    found = study_in_time(loss.text, loss.lam, loss.digits)
+    found = study_in_time(loss.text, loss.lam * times, loss.digits)
     board, symbolic = lecture.board, lecture.board.context
     board.context = Context(dict.fromkeys((*found.parameters, _LAMBDA), SCALAR))
     lecture.heading("With a given loss")

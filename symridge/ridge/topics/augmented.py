@@ -4,18 +4,20 @@ from symridge.derivation.moves import by_blocks, minimise, recognise, substitute
 from symridge.derivation.steps import Derivation
 from symridge.ridge.on_numbers import Numbers
 from symridge.ridge.request import Request
-from symridge.ridge.syllabus import DATA, OBJECTIVE, begin, finish
+from symridge.ridge.syllabus import DATA, begin, finish
 
 
 def derive(request: Request) -> Derivation:
+    k = request.scale.ridge
     lecture = begin("Ridge regression as least squares on augmented data", request)
     lecture.assume(
-        rf"Let {DATA}. Assume that $\lambda > 0$. Ridge regression minimises ${OBJECTIVE}$."
+        rf"Let {DATA}. Assume that $\lambda > 0$. Ridge regression minimises "
+        f"${request.scale.objective}$."
     )
     lecture.define(
         r"Define $\tilde X \in \mathbb{R}^{(n+p) \times p}$ and $\tilde y \in \mathbb{R}^{n+p}$ by "
         "adding one made-up observation for each coefficient, with a response of zero.",
-        r"\tilde X = \begin{bmatrix} X \\ \sqrt{\lambda} I \end{bmatrix}",
+        rf"\tilde X = \begin{{bmatrix}} X \\ \sqrt{{{k}}} I \end{{bmatrix}}",
         r"\tilde y = \begin{bmatrix} y \\ 0 \end{bmatrix}",
     )
     lecture.take(r"\tilde y - \tilde X \theta")
@@ -26,9 +28,10 @@ def derive(request: Request) -> Derivation:
     )
     lecture.take(r"\|\tilde y - \tilde X \theta\|^2")
     lecture.step(
-        "A squared norm is the sum over its blocks. So the new rows supply exactly the penalty.",
+        "A squared norm is the sum over its blocks. So the new rows supply exactly the penalty."
+        + f" This is our objective divided by ${request.scale.a}$." * bool(request.scale.loss),
         (substitute(residual), by_blocks),
-        recognise(r"\lambda \|\theta\|^2"),
+        recognise(rf"{k} \|\theta\|^2"),
     )
     lecture.take(r"\tilde X^T \tilde X")
     gram = lecture.step(

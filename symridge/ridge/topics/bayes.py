@@ -18,6 +18,7 @@ from symridge.numeric.convert import fraction
 from symridge.numeric.values import scalar
 from symridge.ridge.on_numbers import Numbers
 from symridge.ridge.request import Request
+from symridge.ridge.scale import HALF, ONE
 from symridge.ridge.syllabus import (
     DATA,
     begin,
@@ -26,6 +27,9 @@ from symridge.ridge.syllabus import (
 
 
 def derive(request: Request) -> Derivation:
+    a, rate = request.scale.a, request.scale.rate
+    lam = (ONE / rate).of(r"\sigma^2", r"\tau^2")
+    scaled = "-" + (a * 2).of(r"\sigma^2") + r" \log f(\theta)"
     lecture = begin("Ridge regression as a Bayesian estimate", request)
     lecture.assume(
         rf"Let {DATA}. Assume that $\sigma > 0$ and $\tau > 0$. In the model, the response is "
@@ -38,22 +42,26 @@ def derive(request: Request) -> Derivation:
         r"f(\theta) = \exp(-\frac{1}{2\sigma^2} \|y - X\theta\|^2) \exp(-\frac{1}{2\tau^2} "
         r"\|\theta\|^2)",
     )
-    lecture.define("Define the ratio of the two variances.", r"\lambda = \frac{\sigma^2}{\tau^2}")
+    lecture.define(
+        "Define the ratio of the two variances"
+        + ("." if rate == ONE else ", with the factor that our objective needs."),
+        rf"\lambda = {lam}",
+    )
 
     lecture.heading("The most probable coefficients")
     lecture.take(r"\log f(\theta)")
     logarithm = lecture.step(
         "The logarithm turns the product into a sum.", (substitute("f"), take_logarithms)
     )
-    lecture.take(r"-2\sigma^2 \log f(\theta)")
+    lecture.take(scaled)
     objective = lecture.step(
         "Multiply by a negative constant, which turns the maximum into a minimum. What is left is "
         "the ridge objective.",
-        (substitute(logarithm), distribute, recognise(r"\lambda")),
+        (substitute(logarithm), distribute, recognise(request.scale.penalty)),
     )
     lecture.define(
         "Define the maximum a posteriori estimate.",
-        r"\hat\theta = \arg\min_\theta (-2\sigma^2 \log f(\theta))",
+        rf"\hat\theta = \arg\min_\theta ({scaled})",
     )
     lecture.take(r"\hat\theta")
     estimate = lecture.step(
@@ -65,13 +73,14 @@ def derive(request: Request) -> Derivation:
 
     lecture.heading("The whole posterior")
     lecture.define(
-        "Define a name for the matrix, which is positive definite.", r"A = X^T X + \lambda I"
+        "Define a name for the matrix, which is positive definite.",
+        rf"A = X^T X + {request.scale.ridge} I",
     )
     lecture.take(objective.left)
     lecture.step(
         r"Multiply out, and collect the quadratic terms in $\theta$.",
         (substitute(objective), expand_in(r"\theta")),
-        recognise(r"\theta^T A \theta"),
+        recognise(rf"{a.times}\theta^T A \theta"),
     )
     square = lecture.step(
         "Complete the square. Its centre is the estimate above.",
@@ -80,7 +89,7 @@ def derive(request: Request) -> Derivation:
     lecture.take(square)
     exponent = lecture.step(
         "Divide both sides by the constant in front of the logarithm.",
-        (multiply_by(r"-\frac{1}{2\sigma^2}"), tidy),
+        (multiply_by("-" + (HALF / a).of(below=r"\sigma^2")), tidy),
         at=Detail.FULL,
     )
     lecture.define(r"Define the scaled inverse.", r"\Sigma = \sigma^2 A^{-1}")
@@ -98,10 +107,10 @@ def derive(request: Request) -> Derivation:
         noise, prior = numbers.setting(r"\sigma^2"), numbers.setting(r"\tau^2")
         ratio = None
         if noise is not None and prior is not None and prior[0, 0]:
-            ratio = fraction(noise[0, 0] / prior[0, 0])
+            ratio = fraction(noise[0, 0] / prior[0, 0]) / numbers.ratio
             if numbers.data.lam not in (None, ratio):
                 raise SymridgeError(
-                    f"σ²/τ² is {ratio}, but λ is {numbers.data.lam}. Give two of the three."
+                    f"σ² and τ² make λ {ratio}, but λ is {numbers.data.lam}. Give two of the three."
                 )
         numbers.state_data(lam=(r"The two variances fix $\lambda$.", ratio) if ratio else None)
         if noise is None and prior is not None:
@@ -109,7 +118,7 @@ def derive(request: Request) -> Derivation:
             numbers.give(
                 "Define the variance of the errors to match.",
                 r"\sigma^2",
-                prior * scalar(numbers.lam),
+                prior * scalar(numbers.lam * numbers.ratio),
             )
         else:
             if noise is None:
@@ -122,7 +131,9 @@ def derive(request: Request) -> Derivation:
             numbers.give(
                 f"Define the variance of the prior {how}.",
                 r"\tau^2",
-                prior if prior is not None else numbers.value(r"\frac{\sigma^2}{\lambda}"),
+                prior
+                if prior is not None
+                else numbers.value((ONE / request.scale.ridge).of(r"\sigma^2")),
             )
         if numbers.data.intercept == "free":
             lecture.remark(

@@ -24,6 +24,7 @@ VARIANCE = rf"\operatorname{{Var}}({RIDGE})"
 
 
 def derive(request: Request) -> Derivation:
+    k, rate = request.scale.ridge, request.scale.rate
     lecture = begin("The bias and the variance of ridge regression", request)
     lecture.assume(
         r"Let $X \in \mathbb{R}^{n \times p}$ be fixed. Let $\beta \in \mathbb{R}^p$ hold the "
@@ -33,8 +34,8 @@ def derive(request: Request) -> Derivation:
         r"that [$X$ has full column rank], $\sigma > 0$ and $\lambda > 0$."
     )
     lecture.define("Define the response by the linear model.", r"y = X\beta + \varepsilon")
-    define_ridge(lecture)
-    lecture.define("Define two positive definite matrices.", "S = X^T X", r"A = S + \lambda I")
+    define_ridge(lecture, request.scale)
+    lecture.define("Define two positive definite matrices.", "S = X^T X", f"A = S + {k} I")
     lecture.take(RIDGE)
     split = lecture.step(
         "Put in the model. The estimator is a fixed part plus a linear function of the noise.",
@@ -46,10 +47,10 @@ def derive(request: Request) -> Derivation:
     lecture.take(rf"\mathbb{{E}}[{RIDGE}] - \beta")
     lecture.step("The noise has mean zero.", (substitute(split), take_moments))
     bias = lecture.step(
-        r"Factor out the inverse and use $S - A = -\lambda I$. The bias pulls the estimate "
+        f"Factor out the inverse and use $S - A = -{k} I$. The bias pulls the estimate "
         "towards zero.",
         factor_out("A^{-1}", r"\beta"),
-        (substitute(r"S - A = -\lambda I"), tidy),
+        (substitute(f"S - A = -{k} I"), tidy),
     )
     lecture.take(VARIANCE)
     variance = lecture.step(
@@ -64,12 +65,12 @@ def derive(request: Request) -> Derivation:
         (substitute(LEAST_SQUARES, "y"), take_moments),
         (tidy, recognise("S"), cancel),
     )
+    inside = f"A S^{{-1}} A = S + {k * 2} I + {k * k} S^{{-1}}"
     lecture.take(rf"\operatorname{{Var}}({LEAST_SQUARES}) - {VARIANCE}")
     lecture.step(
-        r"Subtract, and take out the outer factors. Inside, $A S^{-1} A = S + 2\lambda I + "
-        r"\lambda^2 S^{-1}$.",
+        f"Subtract, and take out the outer factors. Inside, ${inside}$.",
         (substitute(plain, variance), factor_out(r"\sigma^2 A^{-1}", "A^{-1}")),
-        (substitute(r"A S^{-1} A = S + 2\lambda I + \lambda^2 S^{-1}"), tidy),
+        (substitute(inside), tidy),
     )
     lecture.sign(
         "A positive definite matrix stays so between an invertible matrix and its transpose. So "
@@ -94,7 +95,7 @@ def derive(request: Request) -> Derivation:
     )
     lecture.take(r"\frac{dM}{d\lambda}")
     slope = lecture.step(
-        "Differentiate. Each factor $A^{-1}$ has the derivative $-A^{-2}$.",
+        f"Differentiate. Each factor $A^{{-1}}$ has the derivative $-{rate.times}A^{{-2}}$.",
         (substitute(mean_square), differentiate, tidy),
     )
     lecture.take(r"\lim_{\lambda \to 0^+} \frac{dM}{d\lambda}")

@@ -14,16 +14,16 @@ from symridge.ridge.on_numbers import Numbers
 from symridge.ridge.request import Request
 from symridge.ridge.syllabus import DATA, RIDGE, begin, define_ridge, finish
 
-PRIMAL, DUAL = r"(X^T X + \lambda I)", r"(X X^T + \lambda I)"
-
 
 def derive(request: Request) -> Derivation:
+    k = request.scale.ridge
+    columns, rows = f"(X^T X + {k} I)", f"(X X^T + {k} I)"
     lecture = begin("The dual form of ridge regression", request, sized_identities=True)
     lecture.assume(rf"Let {DATA}. Assume that $\lambda > 0$.")
-    define_ridge(lecture)
+    define_ridge(lecture, request.scale)
 
     lecture.heading("The push-through identity")
-    lecture.take(f"X^T {DUAL}")
+    lecture.take(f"X^T {rows}")
     pushed = lecture.step(
         "Multiply out, and then take $X^T$ out on the other side. The identity changes its size.",
         expand,
@@ -32,12 +32,12 @@ def derive(request: Request) -> Derivation:
     lecture.conclude(
         "Like the bracket in the estimator, the new one is a Gram matrix plus a positive multiple "
         "of the identity. So both have inverses, whatever the rank of $X$.",
-        r"X X^T + \lambda I \succ 0",
+        rf"X X^T + {k} I \succ 0",
     )
     lecture.take(pushed)
     lecture.step(
         "Put one inverse on the left of each side, and the other on the right.",
-        multiply_by(f"{PRIMAL}^{{-1}}", f"{DUAL}^{{-1}}"),
+        multiply_by(f"{columns}^{{-1}}", f"{rows}^{{-1}}"),
         at=Detail.FULL,
     )
     identity = lecture.step(
@@ -56,7 +56,7 @@ def derive(request: Request) -> Derivation:
         "Define the kernel matrix, which holds the inner products of the rows, and the dual "
         r"coefficients $\alpha \in \mathbb{R}^n$.",
         "K = X X^T",
-        r"\alpha = (K + \lambda I)^{-1} y",
+        rf"\alpha = (K + {k} I)^{{-1}} y",
     )
     lecture.assume(r"Here [$x_i^T$ is row $i$ of $X$]. Let $z \in \mathbb{R}^p$ be a new point.")
     lecture.take(RIDGE)

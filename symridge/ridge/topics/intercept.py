@@ -16,15 +16,16 @@ from symridge.ridge.on_numbers import Numbers
 from symridge.ridge.request import Request
 from symridge.ridge.syllabus import DATA, begin, finish
 
-SYSTEM = r"Z^T Z + \lambda P"
-
 
 def derive(request: Request) -> Derivation:
+    loss, penalty = request.scale.loss, request.scale.penalty
+    system = f"Z^T Z + {request.scale.ridge} P"
     lecture = begin("Ridge regression with an intercept that is not penalized", request)
     lecture.assume(
         rf"Let {DATA}, and let $b \in \mathbb{{R}}$ be the intercept. Here "
         r"[$\mathbf{1} \in \mathbb{R}^n$ is the vector of ones]. Assume that $\lambda > 0$. We "
-        r"minimise $\|y - b\mathbf{1} - X\theta\|^2 + \lambda \|\theta\|^2$, which leaves $b$ free."
+        rf"minimise ${loss}\|y - b\mathbf{{1}} - X\theta\|^2 + {penalty} \|\theta\|^2$, which "
+        "leaves $b$ free."
     )
     lecture.define(
         "Define the design with its column of ones, the vector of all the coefficients, and the "
@@ -34,14 +35,14 @@ def derive(request: Request) -> Derivation:
         r"\beta = \begin{bmatrix} b \\ \theta \end{bmatrix}",
         r"P = \begin{bmatrix} 0 & 0_p^T \\ 0_p & I_p \end{bmatrix}",
     )
-    lecture.take(r"\|y - Z\beta\|^2 + \lambda \beta^T P \beta")
+    lecture.take(rf"{loss}\|y - Z\beta\|^2 + {penalty} \beta^T P \beta")
     lecture.step(
         "The mask hides the intercept from the penalty, so this is our objective.",
         (substitute("Z", r"\beta", "P"), by_blocks),
     )
 
     lecture.heading("The system is invertible")
-    lecture.take(rf"\beta^T ({SYSTEM}) \beta")
+    lecture.take(rf"\beta^T ({system}) \beta")
     lecture.step(
         "The quadratic form of the normal equations is a sum of two squares.",
         (expand, recognise(r"\|Z\beta\|^2")),
@@ -51,7 +52,7 @@ def derive(request: Request) -> Derivation:
         r"The second square vanishes only for zero slopes, and the first is then $n b^2$, which "
         "vanishes only for a zero intercept. So the matrix is positive definite for any $X$. "
         "Without a penalty, it would be invertible only for independent columns of $Z$.",
-        rf"{SYSTEM} \succ 0",
+        rf"{system} \succ 0",
     )
 
     lecture.heading("Eliminating the intercept")
@@ -60,12 +61,12 @@ def derive(request: Request) -> Derivation:
     )
     lecture.impose(
         "Set the gradient to zero. These are the normal equations, with $P$ in place of $I$.",
-        rf"({SYSTEM}) \begin{{bmatrix}} \hat b \\ \hat\theta \end{{bmatrix}} = Z^T y",
+        rf"({system}) \begin{{bmatrix}} \hat b \\ \hat\theta \end{{bmatrix}} = Z^T y",
         solving_for=r"\hat b, \hat\theta",
     )
     blocks = lecture.step(
         "Multiply block by block. In the corner, the ones add up to $n$.",
-        (substitute("Z", "P"), by_blocks, recognise("n"), tidy),
+        (substitute("Z", "P"), by_blocks, substitute(r"\mathbf{1}^T \mathbf{1} = n"), tidy),
     )
     lecture.define(
         "Define the means, and the matrix that subtracts its mean from each column.",
@@ -109,8 +110,8 @@ def derive(request: Request) -> Derivation:
             )
         numbers.require_few_rows()
         numbers.state_data("features")
-        numbers.work("Form the system with the masked identity.", SYSTEM, "Z^T y")
-        numbers.work("Solve it.", masked := f"({SYSTEM})^{{-1}} Z^T y")
+        numbers.work("Form the system with the masked identity.", system, "Z^T y")
+        numbers.work("Solve it.", masked := f"({system})^{{-1}} Z^T y")
         numbers.work("Now centre the data instead.", r"\bar x", r"\bar y", "X_c^T X_c", "X_c^T y_c")
         numbers.work("The slopes and the intercept come out the same.", slopes, through_means)
         numbers.agrees("Both routes agree with the exact solver.", masked)

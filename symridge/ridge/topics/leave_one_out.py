@@ -11,22 +11,24 @@ from symridge.derivation.moves import (
 from symridge.derivation.steps import Derivation
 from symridge.ridge.on_numbers import Numbers
 from symridge.ridge.request import Request
-from symridge.ridge.syllabus import DATA, OBJECTIVE, begin, finish
+from symridge.ridge.syllabus import DATA, begin, finish
 
 WITHOUT = r"\hat\theta_{-i}"
 SHORTCUT = r"\frac{y_i - \hat y_i}{1 - H_{ii}}"
 
 
 def derive(request: Request) -> Derivation:
+    k = request.scale.ridge
+    kept = r"$\lambda$" + " and the same divisor $n$" * bool(k.n)
     lecture = begin("Leave-one-out cross-validation from a single fit", request)
     lecture.assume(
         rf"Let {DATA}, where [$x_i^T$ is row $i$ of $X$]. Assume that $\lambda > 0$. Ridge "
-        "regression "
-        rf"minimises ${OBJECTIVE}$, with the same $\lambda$ when a row is left out."
+        f"regression minimises ${request.scale.objective}$, with the same {kept} when a row is "
+        "left out."
     )
     lecture.define(
         "Define the matrix of the normal equations, the hat matrix and the fitted values.",
-        r"A = X^T X + \lambda I",
+        f"A = X^T X + {k} I",
         "H = X A^{-1} X^T",
         r"\hat y = H y",
     )
@@ -90,7 +92,7 @@ def derive(request: Request) -> Derivation:
             lecture.define(
                 "Redefine the matrix with it. With two rows or more, it stays positive definite "
                 "when one is left out, so the algebra above holds as it stands.",
-                r"A = X^T X + \lambda P",
+                f"A = X^T X + {k} P",
             )
         numbers.bind(A=numbers.value("A"), H=numbers.value("H"), yhat=numbers.value(r"\hat y"))
         numbers.by_index(

@@ -1,6 +1,7 @@
 """Noise in the inputs acts as a ridge penalty, of n times its variance."""
 
 from symridge.derivation.moves import (
+    distribute,
     expand_in,
     minimise,
     recognise,
@@ -12,12 +13,14 @@ from symridge.derivation.steps import Derivation
 from symridge.numeric.convert import fraction
 from symridge.ridge.on_numbers import Numbers
 from symridge.ridge.request import Request
+from symridge.ridge.scale import LAMBDA, ROWS
 from symridge.ridge.syllabus import DATA, begin, finish
 
 ROW = r"\mathbb{E}[(y_i - (x_i + \delta)^T \theta)^2]"
 
 
 def derive(request: Request) -> Derivation:
+    loss, penalty = request.scale.loss, str(ROWS * LAMBDA / request.scale.rate)
     lecture = begin("Noise in the inputs as a ridge penalty", request)
     lecture.assume(
         rf"Let {DATA}, where [$x_i^T$ is row $i$ of $X$]. Each time that a row is used, fresh "
@@ -38,17 +41,22 @@ def derive(request: Request) -> Derivation:
         take_moments,
     )
     lecture.define(
-        "Define the expected sum of squared errors.", rf"J(\theta) = \sum_{{i=1}}^n {ROW}"
+        "Define the expected sum of squared errors" + ", scaled as our loss is" * bool(loss) + ".",
+        rf"J(\theta) = {loss}\sum_{{i=1}}^n {ROW}",
     )
     lecture.take(r"J(\theta)")
     lecture.step(
         "Every one of the $n$ rows contributes the same penalty.",
         substitute("J", one_row),
-        split_sum,
+        (split_sum, *[distribute] * bool(loss)),
     )
     objective = lecture.step(
-        r"This is the ridge objective with the penalty $n\lambda$. Dividing by $n$ gives the "
-        r"mean squared error with the penalty $\lambda$, which has the same minimiser.",
+        f"This is the ridge objective with the penalty ${penalty}$."
+        + (
+            r" Dividing by $n$ gives the mean squared error with the penalty $\lambda$, which has "
+            "the same minimiser."
+        )
+        * (not request.scale.is_stated),
         recognise(r"\|y - X\theta\|^2", r"\|\theta\|^2"),
         boxed=True,
     )
@@ -60,11 +68,11 @@ def derive(request: Request) -> Derivation:
 
     def example(numbers: Numbers) -> None:
         numbers.state_data()
-        numbers.work("The noise amounts to this penalty.", r"n\lambda")
+        numbers.work("The noise amounts to this penalty.", penalty)
         numbers.work("Minimise the expected error.", estimator.right)
-        penalty = fraction(numbers.value(r"n\lambda")[0, 0])
+        value = fraction(numbers.value(penalty)[0, 0])
         numbers.agrees(
-            r"The exact solver agrees, given the penalty $n\lambda$.", estimator.right, penalty
+            f"The exact solver agrees, given the penalty ${penalty}$.", estimator.right, value
         )
 
     return finish(lecture, request, example)

@@ -18,9 +18,10 @@ from symridge.ridge.syllabus import DATA, LEAST_SQUARES, RIDGE, begin, define_ri
 
 
 def derive(request: Request) -> Derivation:
+    k = request.scale.ridge
     lecture = begin("Ridge regression with orthonormal or duplicate columns", request)
     lecture.assume(rf"Let {DATA}. Assume that $\lambda > 0$.")
-    define_ridge(lecture)
+    define_ridge(lecture, request.scale)
 
     lecture.heading("Orthonormal columns")
     lecture.define(
@@ -51,9 +52,9 @@ def derive(request: Request) -> Derivation:
     )
     lecture.define(
         "Define the ridge estimator for the single columns, under half the penalty.",
-        r"w = (X^T X + \frac{\lambda}{2} I)^{-1} X^T y",
+        f"w = (X^T X + {k / 2} I)^{{-1}} X^T y",
     )
-    lecture.take(r"(Z^T Z + \lambda I)^{-1} Z^T y")
+    lecture.take(f"(Z^T Z + {k} I)^{{-1}} Z^T y")
     lecture.step(
         "Push $Z^T$ through the inverse in the ridge estimator for this design.", push_through
     )
@@ -70,11 +71,10 @@ def derive(request: Request) -> Derivation:
     def example(numbers: Numbers) -> None:
         numbers.state_data()
         numbers.work("See whether the columns are orthonormal.", "X^T X")
+        shrunk = rf"\frac{{1}}{{1 + {k}}} X^T y"
         if is_zero(numbers.value("X^T X - I")):
-            numbers.work(
-                "They are, so one division gives the coefficients.", r"\frac{1}{1 + \lambda} X^T y"
-            )
-            numbers.agrees("The exact solver agrees.", r"\frac{1}{1 + \lambda} X^T y")
+            numbers.work("They are, so one division gives the coefficients.", shrunk)
+            numbers.agrees("The exact solver agrees.", shrunk)
         else:
             lecture.remark("They are not, so the shortcut for orthonormal columns does not apply.")
         numbers.work("If each column were there twice, these would be the coefficients.", shared)

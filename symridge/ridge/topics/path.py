@@ -21,16 +21,18 @@ LENGTH, ERROR = rf"\|{RIDGE}\|^2", rf"\|y - X{RIDGE}\|^2"
 
 
 def derive(request: Request) -> Derivation:
+    rate = request.scale.rate.times
     lecture = begin("The regularisation path of ridge regression", request)
     lecture.assume(rf"Let {DATA}. Assume that $\lambda > 0$.")
-    define_ridge(lecture)
+    define_ridge(lecture, request.scale)
     lecture.define(
-        "Define a name for its matrix, which is positive definite.", r"A = X^T X + \lambda I"
+        "Define a name for its matrix, which is positive definite.",
+        f"A = X^T X + {request.scale.ridge} I",
     )
     lecture.take(f"{RATE} {RIDGE}")
     lecture.step(
-        r"The derivative of $A$ by $\lambda$ is $I$. So by the rule for an inverse, the derivative "
-        "of $A^{-1}$ is $-A^{-1} I A^{-1}$.",
+        rf"The derivative of $A$ by $\lambda$ is ${rate}I$. So by the rule for an inverse, the "
+        f"derivative of $A^{{-1}}$ is $-{rate}A^{{-1}} I A^{{-1}}$.",
         (substitute(RIDGE), recognise("A")),
         (differentiate, tidy),
     )
@@ -80,7 +82,7 @@ def derive(request: Request) -> Derivation:
     lecture.step("Least squares gives the first column no weight.", calculate)
     lecture.take("(Z^T Z + I)^{-1} Z^T z")
     lecture.step(
-        "With a penalty of one, the vector is shorter, and yet its first entry has grown.",
+        "With the identity added, the vector is shorter, and yet its first entry has grown.",
         calculate,
     )
 

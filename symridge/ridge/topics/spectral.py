@@ -11,22 +11,25 @@ from symridge.derivation.moves import (
 from symridge.derivation.steps import Derivation, Detail
 from symridge.ridge.on_numbers import Numbers
 from symridge.ridge.request import Request
+from symridge.ridge.scale import LAMBDA
 from symridge.ridge.syllabus import begin, finish, take_squared_error
 
 RIDGE = r"\hat\theta_{\text{ridge}}"
-FACTOR = r"\frac{\sigma_j}{\sigma_j + \lambda}"
 
 
 def derive(request: Request) -> Derivation:
+    scale = request.scale.or_halves()
+    k = scale.b * 2 * LAMBDA
+    factor = rf"\frac{{\sigma_j}}{{\sigma_j + {k}}}"
     lecture = begin("Ridge regularisation in the eigenbasis of the Hessian", request)
     lecture.assume(
         r"Let $\hat\theta \in \mathbb{R}^p$ minimise a smooth risk, whose Hessian there is "
         r"$H \in \mathbb{R}^{p \times p}$. Assume that [$H$ is positive semidefinite] and "
-        r"$\lambda > 0$. In this topic the penalty is $\frac{\lambda}{2} \|\theta\|^2$."
+        rf"$\lambda > 0$. In this topic the penalty is ${scale.penalty} \|\theta\|^2$."
     )
     lecture.define(
         "Define the minimiser of the risk's quadratic model plus the penalty.",
-        rf"{RIDGE} = (H + \lambda I)^{{-1}} H \hat\theta",
+        rf"{RIDGE} = (H + {k} I)^{{-1}} H \hat\theta",
     )
     lecture.cite_existence(
         r"By the spectral theorem, $H$ has an eigendecomposition with "
@@ -59,19 +62,19 @@ def derive(request: Request) -> Derivation:
     )
     lecture.remark(
         rf"Read the formula from the right. First $Q^T$ rotates $\hat\theta$ into the eigenbasis, "
-        rf"where its components are $q_j^T \hat\theta$. Each is then scaled by ${FACTOR}$, and $Q$ "
+        rf"where its components are $q_j^T \hat\theta$. Each is then scaled by ${factor}$, and $Q$ "
         "rotates the result back. So directions of high curvature are nearly kept, and flat "
         "directions are shrunk the most."
     )
 
     lecture.heading("The two limits")
-    lecture.take(rf"\lim_{{\lambda \to \infty}} {FACTOR}")
+    lecture.take(rf"\lim_{{\lambda \to \infty}} {factor}")
     lecture.step("A heavy penalty removes every component.", take_limit)
     with lecture.case(r"Suppose that $\sigma_j \ne 0$."):
-        lecture.take(rf"\lim_{{\lambda \to 0^+}} {FACTOR}")
+        lecture.take(rf"\lim_{{\lambda \to 0^+}} {factor}")
         lecture.step("As the penalty fades, this component is restored in full.", take_limit)
     with lecture.case(r"Suppose instead that $\sigma_j = 0$."):
-        lecture.take(FACTOR)
+        lecture.take(factor)
         lecture.step(
             "The quadratic model is flat along this direction, and any penalty removes the "
             "component.",
@@ -89,7 +92,7 @@ def derive(request: Request) -> Derivation:
         found = numbers.eigenvalues("H", r"\sigma_j")
         numbers.bind(Q=found.vectors, Sigma=found.values)
         component = r"q_j^T \hat\theta"
-        numbers.by_index("Rotate and scale.", "j", component, FACTOR, f"{FACTOR} {component}")
+        numbers.by_index("Rotate and scale.", "j", component, factor, f"{factor} {component}")
         numbers.work("Rotating back gives the same as the formula that we started from.", RIDGE)
         numbers.agrees(
             "The sum over the eigenvectors agrees with the exact solver.", by_direction.right

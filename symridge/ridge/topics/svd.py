@@ -22,14 +22,15 @@ from symridge.ridge.syllabus import (
     finish,
 )
 
-FACTOR = r"\frac{d_j^2}{d_j^2 + \lambda}"
 TAKE_OUT_V = substitute("I = V I V^T"), factor_out(left="V", right="V^T")
 
 
 def derive(request: Request) -> Derivation:
+    k = request.scale.ridge
+    factor = rf"\frac{{d_j^2}}{{d_j^2 + {k}}}"
     lecture = begin("Ridge regression and the singular value decomposition", request)
     lecture.assume(rf"Let {DATA}. Assume that $n \ge p$ and $\lambda > 0$.")
-    define_ridge(lecture)
+    define_ridge(lecture, request.scale)
     lecture.cite_existence(
         r"Take the thin singular value decomposition, in which "
         r"[$U \in \mathbb{R}^{n \times p}$ has orthonormal columns], "
@@ -60,13 +61,13 @@ def derive(request: Request) -> Derivation:
     lecture.take(f"X {RIDGE}")
     lecture.step("Multiply by $X$, and cancel once more.", (substitute(coefficients, "X"), cancel))
     lecture.step(
-        f"So ridge takes the component of $y$ along each $u_j$ and shrinks it by ${FACTOR}$. The "
+        f"So ridge takes the component of $y$ along each $u_j$ and shrinks it by ${factor}$. The "
         "directions in which the data vary least are shrunk the most.",
         as_sum("d_j", "u_j"),
     )
     lecture.define(
         "Define the hat matrix, which maps the response to the fitted values.",
-        r"H = X (X^T X + \lambda I)^{-1} X^T",
+        f"H = X (X^T X + {k} I)^{{-1}} X^T",
     )
     lecture.take(r"\operatorname{tr}(H)")
     lecture.step(
@@ -76,7 +77,7 @@ def derive(request: Request) -> Derivation:
         (rotate_trace, cancel),
     )
     lecture.step("The trace of a diagonal matrix is the sum of its entries.", as_sum("d_j"))
-    lecture.take(f"1 - {FACTOR}")
+    lecture.take(f"1 - {factor}")
     lecture.step("See how far each direction falls short of counting in full.", one_fraction)
     lecture.sign(
         "The penalty takes this positive share from each direction. So the total falls from the "
@@ -90,11 +91,11 @@ def derive(request: Request) -> Derivation:
         found = numbers.eigenvalues("X^T X", "d_j^2")
         left = numbers.value("X") * found.vectors * pseudoinverse(found.roots)
         numbers.bind(U=left, D=found.roots, V=found.vectors)
-        numbers.by_index("These give the shrinkage factors.", "j", "d_j", FACTOR)
+        numbers.by_index("These give the shrinkage factors.", "j", "d_j", factor)
         intercept = " The free intercept adds one more." * (numbers.data.intercept == "free")
         numbers.work(
             f"The factors add up to the degrees of freedom.{intercept}",
-            r"\operatorname{tr}((X^T X + \lambda I)^{-1} X^T X)",
+            rf"\operatorname{{tr}}((X^T X + {k} I)^{{-1}} X^T X)",
         )
         numbers.work("The coefficients are as follows.", RIDGE)
         numbers.agrees(

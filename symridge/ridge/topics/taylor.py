@@ -12,18 +12,23 @@ from symridge.derivation.steps import Derivation, Detail
 from symridge.ridge.loss.section import work_on_loss
 from symridge.ridge.on_numbers import Numbers
 from symridge.ridge.request import Request
+from symridge.ridge.scale import LAMBDA
 from symridge.ridge.syllabus import begin, finish, take_squared_error
 
 RIDGE = r"\hat\theta_{\text{ridge}}"
 
 
 def derive(request: Request) -> Derivation:
+    scale = request.scale.or_halves()
+    k = scale.b * 2 * LAMBDA
+    is_halved = k == LAMBDA
     lecture = begin("Ridge regularisation of any smooth risk", request)
     lecture.assume(
         r"Let $R$ be a smooth risk of the parameters $\theta \in \mathbb{R}^p$, and let "
         r"$\hat\theta \in \mathbb{R}^p$ be a minimiser of $R$. Assume that $\lambda > 0$. In this "
-        r"topic the penalty is $\frac{\lambda}{2} \|\theta\|^2$, with a half that the gradient "
-        "removes."
+        rf"topic the penalty is ${scale.penalty} \|\theta\|^2$"
+        + ", with a half that the gradient removes" * is_halved
+        + "."
     )
     lecture.any_smooth_function(r"R(\theta)", r"a^T \theta + \|B\theta\|^2 + \|\theta\|^4")
     lecture.define(
@@ -68,11 +73,12 @@ def derive(request: Request) -> Derivation:
     lecture.heading("Adding the penalty")
     lecture.define(
         "Define the regularised model.",
-        r"J(\theta) = \tilde R(\theta) + \frac{\lambda}{2} \|\theta\|^2",
+        rf"J(\theta) = \tilde R(\theta) + {scale.penalty} \|\theta\|^2",
     )
     lecture.take(r"\nabla_\theta J(\theta)")
     gradient = lecture.step(
-        "Differentiate term by term. As $H$ is symmetric, each half cancels a factor of two.",
+        f"Differentiate term by term. As $H$ is symmetric, {'each' if is_halved else 'the'} half "
+        "cancels a factor of two.",
         (substitute("J", model), differentiate),
     )
     lecture.assume(rf"Let ${RIDGE} \in \mathbb{{R}}^p$ be a minimiser of $J$.")
@@ -86,7 +92,7 @@ def derive(request: Request) -> Derivation:
     lecture.conclude(
         "A positive semidefinite matrix plus a positive multiple of the identity is positive "
         "definite. So the matrix has an inverse, and $J$ has exactly one minimiser.",
-        r"H + \lambda I \succ 0",
+        rf"H + {k} I \succ 0",
     )
     result = lecture.step("Multiply by the inverse on the left.", solve_for(RIDGE), boxed=True)
     lecture.remark(
@@ -96,11 +102,11 @@ def derive(request: Request) -> Derivation:
     )
 
     if request.loss:
-        work_on_loss(lecture, request.loss, result)
+        work_on_loss(lecture, request.loss, result, k.number)
 
     def example(numbers: Numbers) -> None:
         take_squared_error(numbers)
-        numbers.work("Apply the formula.", r"(H + \lambda I)^{-1}", result)
+        numbers.work("Apply the formula.", f"(H + {k} I)^{{-1}}", result)
         numbers.agrees("These are the coefficients that the exact solver finds.", RIDGE)
 
     return finish(lecture, request, example)

@@ -16,18 +16,23 @@ from symridge.derivation.steps import Derivation
 from symridge.numeric.values import scalar
 from symridge.ridge.on_numbers import Numbers
 from symridge.ridge.request import Request
+from symridge.ridge.scale import LAMBDA, ONE
 from symridge.ridge.syllabus import DATA, begin, finish
 
-FACTOR = r"1 - \eta s - \eta \lambda"
+ETA = r"\eta"
 STEPS_SHOWN = 5
 
 
 def derive(request: Request) -> Derivation:
+    scale = request.scale.or_halves()
+    hessian, k = f"{(scale.a * 2).times}X^T X", scale.b * 2 * LAMBDA
+    decay, bound = rf"{(scale.b * 2).times}\eta \lambda", rf"\frac{{2}}{{s + {k}}}"
     lecture = begin("Ridge regression as weight decay", request)
     lecture.assume(rf"Let {DATA}. Assume that $\lambda > 0$, and let $\eta > 0$ be the step size.")
     lecture.define(
-        "Define the objective. Halving both terms leaves the minimiser as it is.",
-        r"J(\theta) = \frac{1}{2} \|y - X\theta\|^2 + \frac{\lambda}{2} \|\theta\|^2",
+        "Define the objective."
+        + " Halving both terms leaves the minimiser as it is." * (not request.scale.is_stated),
+        rf"J(\theta) = {scale.objective}",
     )
     lecture.take(r"\nabla_\theta J(\theta)")
     gradient = lecture.step("Differentiate by the chain rule.", (substitute("J"), differentiate))
@@ -36,7 +41,7 @@ def derive(request: Request) -> Derivation:
     )
     lecture.take(r"F(\theta)")
     update = lecture.step(
-        r"Gather the multiples of $\theta$. Each step scales the weights by $1 - \eta\lambda$, "
+        rf"Gather the multiples of $\theta$. Each step scales the weights by $1 - {decay}$, "
         "which gives weight decay its name, and then adds the usual least-squares step.",
         substitute("F", gradient),
         (distribute, gather),
@@ -51,7 +56,8 @@ def derive(request: Request) -> Derivation:
         solving_for=r"\hat\theta",
     )
     lecture.step(
-        r"Collect the terms in $\hat\theta$, and divide by $\eta$. These are the normal equations.",
+        rf"Collect the terms in $\hat\theta$, and divide by ${(scale.a * 2).of(ETA)}$. These are "
+        "the normal equations.",
         (substitute(update), collect(r"\hat\theta")),
     )
     fixed_point = lecture.step(
@@ -60,7 +66,7 @@ def derive(request: Request) -> Derivation:
     )
 
     lecture.heading("The step sizes that converge")
-    lecture.define("Define the matrix of one step.", r"M = I - \eta (X^T X + \lambda I)")
+    lecture.define("Define the matrix of one step.", rf"M = I - \eta ({hessian} + {k} I)")
     lecture.take(r"F(\theta) - \hat\theta")
     lecture.step(
         r"Since $\hat\theta = F(\hat\theta)$, the constant terms cancel. So each step multiplies "
@@ -68,36 +74,37 @@ def derive(request: Request) -> Derivation:
         (substitute(r"\hat\theta = F(\hat\theta)", update), expand, tidy),
         (recognise(r"M \theta", r"-M \hat\theta"), factor_out("M")),
     )
-    lecture.assume(r"Let $s \ge 0$ be an eigenvalue of $X^T X$, and let $q \in \mathbb{R}^p$.")
-    with lecture.case("Suppose that $X^T X q = s q$."):
+    lecture.assume(
+        rf"Let $s \ge 0$ be an eigenvalue of ${hessian}$, and let $q \in \mathbb{{R}}^p$."
+    )
+    with lecture.case(f"Suppose that ${hessian} q = s q$."):
         lecture.take("M q")
         lecture.step(
             "Along this eigenvector, a step only scales the error.",
             (substitute("M"), expand),
-            (substitute("X^T X q = s q"), gather),
+            (substitute(f"X^T X q = {(ONE / (scale.a * 2)).times}s q"), gather),
         )
-    with lecture.case(r"Suppose that $\eta < \frac{2}{s + \lambda}$."):
+    with lecture.case(rf"Suppose that $\eta < {bound}$."):
         lecture.conclude(
             "Then the factor lies strictly between minus one and one, and that part of the error "
             "dies out geometrically.",
-            rf"({FACTOR})^2 < 1",
+            rf"(1 - \eta s - {decay})^2 < 1",
         )
     lecture.remark(
         "The eigenvectors form a basis. So gradient descent converges from every start exactly "
-        r"when $\eta$ is below $\frac{2}{s + \lambda}$ for the largest eigenvalue $s$. At that "
+        rf"when $\eta$ is below ${bound}$ for the largest eigenvalue $s$. At that "
         "bound or beyond, the part of the error along its eigenvector never shrinks."
     )
 
     def example(numbers: Numbers) -> None:
         numbers.state_data()
-        trace = r"\operatorname{tr}(X^T X + \lambda I)"
+        trace = rf"\operatorname{{tr}}({hessian} + {k} I)"
         numbers.choose(
             r"\eta", rf"\frac{{1}}{{{trace}}}", f"one over ${trace}$, which is always safe"
         )
         numbers.work("Find the fixed point.", fixed_point)
-        largest = numbers.eigenvalues("X^T X", "s").values[0, 0]
+        largest = numbers.eigenvalues(hessian, "s").values[0, 0]
         numbers.bind(s=scalar(largest))
-        bound = r"\frac{2}{s + \lambda}"
         lecture.remark(
             "The step size is below the bound for the largest eigenvalue, so descent converges."
             if numbers.is_less(r"\eta", bound)

@@ -1,0 +1,45 @@
+"""A whole beamer deck, with a section for each topic."""
+
+import re
+
+from symridge.document.frames import frame
+from symridge.document.latex import Page, macro_definitions
+from symridge.document.model import Document, Sentence
+from symridge.document.slides import WIDTH, slides
+from symridge.document.text import plain
+
+_PREAMBLE = r"""\documentclass[11pt]{beamer}
+\usepackage{amsmath, amssymb, bm, graphicx}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+\usefonttheme[onlymath]{serif}
+\setbeamertemplate{navigation symbols}{}
+\setbeamertemplate{footline}[frame number]
+\setbeamercolor{alerted text}{fg=orange!75!black}
+"""
+_TITLE = Page(WIDTH * 0.6)
+_MOST_IN_AN_OUTLINE = 8
+
+
+def write(document: Document) -> str:
+    deck = slides(document)
+    topics = sum(slide.opens_topic for slide in deck)
+    parts = [r"\begin{frame}\titlepage\end{frame}" "\n"] * bool(document.title)
+    if 1 < topics <= _MOST_IN_AN_OUTLINE:
+        parts.append(r"\begin{frame}{Outline}\tableofcontents\end{frame}" "\n")
+    for slide in deck:
+        if slide.opens_topic:
+            parts.append(rf"\section{{{_named(slide.title)}}}")
+        parts.append(frame(slide, document.overlays))
+    title = f"\\title{{{_named(document.title)}}}\n\\date{{}}\n"
+    body = "\n".join(parts)
+    return (
+        f"{_PREAMBLE}{macro_definitions(document)}{title}\n"
+        f"\\begin{{document}}\n\n{body}\n\\end{{document}}\n"
+    )
+
+
+def _named(title: Sentence) -> str:
+    """A PDF's bookmarks take no mathematics."""
+    shown = _TITLE.sentence(title)
+    bookmark = re.sub(r"[^A-Za-z0-9 ,.:;()-]", "", plain(title))
+    return rf"\texorpdfstring{{{shown}}}{{{bookmark}}}" if {"$", "\\"} & set(shown) else shown

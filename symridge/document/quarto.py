@@ -1,0 +1,34 @@
+"""Slides in pandoc's Markdown, for Quarto to render and for pandoc to make PowerPoint of."""
+
+import json
+from dataclasses import replace
+
+from symridge.document.markdown import Flavour
+from symridge.document.model import Document
+from symridge.document.slides import Item, Picture, slides
+
+_PANDOC = Flavour(r"\$", shows_verdicts=False)
+_PAUSE = "\n\n. . .\n\n"
+
+
+def write(document: Document) -> str:
+    return deck(document, "format: revealjs", "fontsize: 32px")
+
+
+def deck(document: Document, *settings: str, tables_apart: bool = False) -> str:
+    # JSON's strings are YAML's too.
+    title = json.dumps(_PANDOC.sentence(document.title), ensure_ascii=False)
+    parts = ["\n".join(["---", f"title: {title}", *settings, "---"])]
+    for slide in slides(replace(document, highlight=False), tables_apart=tables_apart):
+        between = _PAUSE if document.overlays else "\n\n"
+        parts += (
+            f"## {_PANDOC.sentence(slide.counted_title)}",
+            between.join(map(_item, slide.items)),
+        )
+    return "\n\n".join(parts) + "\n"
+
+
+def _item(item: Item) -> str:
+    if isinstance(item.shown, Picture):
+        return f"![{_PANDOC.sentence(item.shown.figure.caption)}]({item.shown.figure.file})"
+    return _PANDOC.item(item)

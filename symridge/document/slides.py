@@ -1,0 +1,245 @@
+"""A Document divided into slides. Type is never shrunk: what is too long goes on the next one."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import inf
+from typing import NamedTuple
+
+from symridge.document.changes import stressed_sides
+from symridge.document.fitting import (
+    Fitted,
+    Medium,
+    as_records,
+    pagefuls,
+    row_height,
+    split_columns,
+)
+from symridge.document.model import (
+    Argument,
+    Block,
+    Bullets,
+    Display,
+    Document,
+    Figure,
+    Finding,
+    Heading,
+    Paragraph,
+    Sentence,
+    Table,
+)
+from symridge.notation.widths import ems, lines_tall
+
+WIDTH = 27.5
+"""In ems. A plain 4:3 deck at 11 pt has 28, or 307 pt."""
+
+HEIGHT = 14.0
+"""In lines of text, below a title of one line: 190 pt, which a 16:9 deck with bars has."""
+
+LINE_POINTS = 13.6
+_TITLE_SCALE, _TITLE_LINE = 1.35, 1.35
+_GAP, _DISPLAY_GAP, _ROW_GAP, _BOX_GAP, _CELL = 0.45, 0.6, 0.25, 0.6, 1.3
+_BOX_WIDTH, _INDENT = 0.8, 2
+_TALLEST_MATRIX = 9
+_MOST_ON_A_SLIDE = 30
+
+_SCREEN = Medium(lambda box: ems(box) + (1000 if lines_tall(box) > _TALLEST_MATRIX else 0))
+_CELLS = replace(_SCREEN, stacked=False)
+
+
+class Formula(NamedTuple):
+    """A display, or as much of it as goes on one slide."""
+
+    rows: tuple[Fitted, ...]
+    boxed: bool
+
+
+class Picture(NamedTuple):
+    figure: Figure
+    lines: float
+    """The height that is left for it above its caption."""
+
+
+@dataclass(frozen=True)
+class Item:
+    """What appears at once: words, and what they lead to."""
+
+    words: Sentence = ()
+    shown: Formula | Table | Bullets | Picture | None = None
+    step: Argument | None = None
+    """The step that the item opens."""
+    height: float = 0
+
+
+@dataclass(frozen=True)
+class Slide:
+    title: Sentence
+    items: tuple[Item, ...]
+    part: int
+    """From 1, its place among the slides with this title."""
+    parts: int
+    opens_topic: bool
+
+    @property
+    def counted_title(self) -> Sentence:
+        is_counted = self.parts > 1 and self.title
+        return (*self.title, f" ({self.part}/{self.parts})") if is_counted else self.title
+
+
+def slides(document: Document, *, tables_apart: bool = False) -> list[Slide]:
+    """With `tables_apart`, a table shares its slide only with the words that lead to it."""
+    stressed = stressed_sides(document.blocks) if document.highlight else {}
+    found: list[Slide] = []
+    for heading, blocks in _sections(document):
+        title_lines = len(_SCREEN.prose((*heading.text, " (9/9)"), WIDTH / _TITLE_SCALE))
+        height = max(HEIGHT - _TITLE_LINE * (title_lines - 1), HEIGHT / 2)
+        cutter = _Cutter(replace(_SCREEN, stressed=stressed), height)
+        pages = _balanced(list(cutter.items(blocks)), height, tables_apart)
+        found += [
+            Slide(heading.text, tuple(page), part, len(pages), heading.major and part == 1)
+            for part, page in enumerate(pages, 1)
+        ]
+    return found
+
+
+def _sections(document: Document) -> list[tuple[Heading, list[Block]]]:
+    sections = [(Heading(document.title), list[Block]())]
+    for block in _flattened(document.blocks):
+        if not isinstance(block, Heading):
+            sections[-1][1].append(block)
+        elif sections[-1][1]:
+            sections.append((block, []))
+        else:
+            sections[-1] = replace(block, major=block.major or sections[-1][0].major), []
+    return sections
+
+
+def _flattened(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, Finding):
+            yield Paragraph((f"{block.place}: {block.verdict}",))
+            yield from [block.display] if block.display else []
+            yield from _flattened(block.details)
+        elif not isinstance(block, Figure) or block.file:
+            yield block
+
+
+def _prose_height(sentence: Sentence, room: float = WIDTH) -> float:
+    """A fraction in a line of text is set small."""
+    lines = _SCREEN.prose(sentence, room) if sentence else []
+    return sum(tall if (tall := lines_tall(line)) > 1.9 else min(tall, 1.15) for line in lines)
+
+
+def _rows_height(rows: Sequence[Fitted]) -> float:
+    return sum(max(lines_tall(row.left), lines_tall(row.right)) + _ROW_GAP for row in rows)
+
+
+@dataclass(frozen=True)
+class _Cutter:
+    """Cuts blocks into items that each fit on a slide."""
+
+    medium: Medium
+    height: float
+
+    def items(self, blocks: Sequence[Block]) -> Iterator[Item]:
+        lead = Item()
+        for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+            match block:
+                case Paragraph(text):
+                    *whole, lead = self.prose(text)
+                    yield from whole
+                    if isinstance(following, Display | Table | Bullets):
+                        continue
+                    yield lead
+                case Argument(_, reason, display):
+                    first, *rest = self.prose(reason, WIDTH - 1)
+                    *whole, lead = replace(first, step=block), *rest
+                    yield from whole
+                    yield from self.formulas(lead, display)
+                case Display():
+                    yield from self.formulas(lead, block)
+                case Table():
+                    yield from self.tables(lead, block)
+                case Bullets(points):
+                    yield from self.bullets(lead, points)
+                case Figure(_, caption):
+                    left = self.height - _prose_height(caption) - 2 * _GAP
+                    yield Item(shown=Picture(block, left), height=self.height)
+            lead = Item()
+
+    def prose(self, text: Sentence, room: float = WIDTH) -> list[Item]:
+        height = _prose_height(text, room) + _GAP
+        if height <= self.height or not (halves := _halves(text)):
+            return [Item(text, height=height)]
+        return [item for half in halves for item in self.prose(half, room)]
+
+    def formulas(self, lead: Item, display: Display) -> Iterator[Item]:
+        rows = self.medium.display(display, WIDTH - _BOX_WIDTH * display.boxed)
+        boxed = display.boxed and _rows_height(rows) + _BOX_GAP + _DISPLAY_GAP <= self.height
+        around = _DISPLAY_GAP + _BOX_GAP * boxed
+        if not rows:
+            yield lead
+        while rows:
+            left = self.height - lead.height - around
+            count = sum(
+                _rows_height(rows[:end]) <= left for end in range(1, min(len(rows), 20) + 1)
+            )
+            if lead.words and (not count or (boxed and count < len(rows))):
+                yield lead
+            else:
+                taken, rows = rows[: max(count, 1)], rows[max(count, 1) :]
+                height = lead.height + around + _rows_height(taken)
+                yield replace(lead, shown=Formula(tuple(taken), boxed), height=height)
+            lead = Item()
+
+    def tables(self, lead: Item, table: Table) -> Iterator[Item]:
+        parts = split_columns(table, WIDTH, 1.2, lambda cell: _CELLS.measure(_CELLS.sentence(cell)))
+        if parts is None:
+            yield from self.bullets(lead, [cell for row in as_records(table) for cell in row])
+            return
+        if lead.height > self.height / 2:
+            yield lead
+            lead = Item()
+        around = _CELL * row_height(table.header) + 3 * _GAP
+        lines = (self.height - lead.height - around) / _CELL
+        for piece in (piece for part in parts for piece in pagefuls(part, lines)):
+            height = lead.height + around + _CELL * sum(map(row_height, piece.rows))
+            yield replace(lead, shown=piece, height=height)
+            lead = Item()
+
+    def bullets(self, lead: Item, points: Sequence[Sentence]) -> Iterator[Item]:
+        yield from [lead] * bool(lead.words)
+        for point in points:
+            for item in self.prose(point, WIDTH - _INDENT):
+                yield Item(shown=Bullets((item.words,)), height=item.height + _GAP)
+
+
+def _halves(text: Sentence) -> tuple[Sentence, Sentence] | None:
+    """Cut between pieces, or else near the middle of the only one."""
+    if len(text) > 1:
+        return text[: len(text) // 2], text[len(text) // 2 :]
+    if not isinstance(words := text[0], str):
+        return None
+    middle = len(words) // 2
+    cut = words.rfind(" ", middle // 2, middle) + 1 or middle
+    return (words[:cut],), (words[cut:],)
+
+
+def _balanced(items: list[Item], height: float, tables_apart: bool) -> list[list[Item]]:
+    """The fewest slides, filled as evenly as they can be."""
+    best: list[tuple[int, float, int]] = [(0, 0, 0)]
+    for end in range(1, len(items) + 1):
+        used, choice = 0.0, (len(items) + 1, inf, 0)
+        for start in range(end - 1, max(end - _MOST_ON_A_SLIDE, 0) - 1, -1):
+            used += items[start].height
+            has_table = any(isinstance(item.shown, Table) for item in items[start:end])
+            if start < end - 1 and (used > height + _GAP or (tables_apart and has_table)):
+                break
+            count, unevenness, _ = best[start]
+            choice = min(choice, (count + 1, unevenness + (height - used) ** 2, start))
+        best.append(choice)
+    pages, end = [], len(items)
+    while end:
+        start = best[end][2]
+        pages.append(items[start:end])
+        end = start
+    return pages[::-1]
