@@ -9,14 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from symridge.document import formats
+from symridge.document.mapping import map_terms
 from symridge.document.model import Figure, Sentence
 from symridge.errors import LimitError, SymridgeError
-from symridge.ridge.figures.examples import EXAMPLES
-from symridge.ridge.figures.kinds import find_kind
+from symridge.ridge.course import Notation, read_notation
+from symridge.ridge.figures.examples import EXAMPLES, POLYNOMIAL, Example
+from symridge.ridge.figures.kinds import KINDS, find_kind, lettering_of
 from symridge.ridge.figures.outline import outline_of
-from symridge.ridge.figures.truth import Truth, read_truth, taken_by_truth
+from symridge.ridge.figures.settings import Truth, read_lambdas, read_truth, taken_by_truth
 
 if TYPE_CHECKING:
+    from flint import fmpq
     from matplotlib.figure import Figure as Picture
 
     from symridge.ridge.figures.scene import Scene
@@ -39,12 +42,17 @@ _KEEP_LAMBDA_A_SYMBOL = ("normal-equations", "kkt")
 @dataclass(frozen=True, eq=False, repr=False)
 class Plot:
     kind: str
-    caption: Sentence
-    _data: "Ridge | None"
+    _caption: Sentence
+    """In our own letters."""
+    _data: "Ridge | Example"
     _truth: Truth
-    _grid: Any
-    _notation: Any
+    _grid: "list[fmpq] | None"
+    _notation: Notation
     _drawn: dict[str, bytes] = field(default_factory=dict)
+
+    @property
+    def caption(self) -> Sentence:
+        return map_terms(self._caption, lettering_of(self._notation))
 
     def figure(self) -> "Picture":
         """A new Matplotlib figure, to change or to save as you like."""
@@ -79,7 +87,7 @@ class Plot:
     def _scene(self) -> "Scene":
         from symridge.ridge.figures.scene import Scene
 
-        data = self._data or EXAMPLES[self.kind].problem()
+        data = self._data.problem() if isinstance(self._data, Example) else self._data
         return Scene(data, self._truth, self._grid, self._notation)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
@@ -119,15 +127,32 @@ def plot(
         raise SymridgeError(f"Only bias-variance takes values with --set, and not {chosen.name}.")
     if grid is not None and chosen.name != "fit":
         raise SymridgeError(f"Only fit takes several values of λ, and not {chosen.name}.")
-    example, is_example = EXAMPLES[chosen.name], data is None
+    source: Ridge | Example = data or EXAMPLES[chosen.name]
     if options := {name: value for name, value in options.items() if value is not None}:
-        _require_options(options, is_example)
-        data = data.at(**options) if data else example.problem(**options)
-    outline = replace(outline_of(data), is_example=is_example) if data else example.outline()
+        _require_options(options, is_example=data is None)
+        source = data.at(**options) if data else EXAMPLES[chosen.name].problem(**options)
+    return _plot(chosen.name, source, data is None, values or {}, grid, read_notation(notation))
+
+
+def _plot(
+    kind: str,
+    source: "Ridge | Example",
+    is_example: bool,
+    values: Mapping[str, Any],
+    grid: Any,
+    notation: Notation,
+) -> Plot:
+    outline = source.outline() if isinstance(source, Example) else outline_of(source)
     if grid is not None and outline.has_lambda:
         raise SymridgeError("The grid gives the values of λ, so give no other λ or budget.")
-    caption, truth = chosen.caption(outline), read_truth(values or {}, outline.size)
-    return Plot(chosen.name, caption, data, truth, grid, notation)
+    outline = replace(
+        outline, is_example=is_example, is_scaled=notation.scale.ratio(2) != 1,
+        has_lambda=outline.has_lambda or grid is not None,
+    )  # fmt: skip
+    caption = KINDS[kind].caption(outline)
+    return Plot(
+        kind, caption, source, read_truth(values, outline.size), read_lambdas(grid), notation
+    )
 
 
 def _require_options(options: Mapping[str, Any], is_example: bool) -> None:
@@ -145,11 +170,19 @@ def for_topic(
     notation: Any = None,
     values: Mapping[str, Any] | None = None,
 ) -> list[Figure]:
-    """The figures that belong to a topic, without any that cannot show these data."""
-    if (kind := _OF_TOPICS.get(topic_name)) is not None:
-        with suppress(SymridgeError):
-            if data and topic_name not in _KEEP_LAMBDA_A_SYMBOL and not outline_of(data).has_lambda:
-                data = data.at(1)
-            values = taken_by_truth(values) if values and kind == "bias-variance" else None
-            return [plot(kind, data, values=values, notation=notation).block()]
-    return []
+    """The figures that belong to a topic, without any that cannot show these data.
+
+    The data's λ is the one that was typed, in the notation's convention. The pictures are in the
+    notation's letters; the captions are in ours, to be spelled with the rest of the derivation.
+    """
+    kind, course, found = _OF_TOPICS.get(topic_name), read_notation(notation), []
+    if kind is None or (topic_name == "intercept" and data and data.intercept != "free"):
+        return []
+    with suppress(SymridgeError):
+        if data and topic_name not in _KEEP_LAMBDA_A_SYMBOL and not outline_of(data).has_lambda:
+            data = data.at(1)
+        taken = taken_by_truth(values) if values and kind == "bias-variance" else {}
+        found.append(_plot(kind, data or EXAMPLES[kind], data is None, taken, None, course))
+    if kind == "bias-variance" and data is None:
+        found.append(_plot("fit", POLYNOMIAL, True, {}, None, course))
+    return [Figure(each.kind, each._caption, each.drawn) for each in found]

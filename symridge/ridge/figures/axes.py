@@ -3,21 +3,21 @@
 from math import ceil, floor, log10
 from typing import Any
 
+import numpy as np
 from flint import fmpq
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
+from matplotlib.ticker import MaxNLocator, NullLocator
 
 from symridge.ridge.figures.curves import order_of
-from symridge.ridge.figures.lettering import number
+from symridge.ridge.figures.lettering import number, power_of_ten
 from symridge.ridge.figures.scene import Scene
 from symridge.ridge.figures.style import GREY, PLAIN, RIDGE, Entry
 
 RIDGE_MARK: dict[str, Any] = {"marker": "o", "color": RIDGE, "markersize": 6}
 PLAIN_MARK: dict[str, Any] = {"marker": "D", "color": PLAIN, "markersize": 5.5}
 
-_TICKS = FuncFormatter(lambda value, _: number(value, 12))
 _MOST_DECADES_TICKED = 5
 
 
@@ -29,17 +29,19 @@ def add_ticks(axis: Axis, most: int = 6) -> None:
             count, steps=[1, 2, 5, 10], min_n_ticks=3 if count > 2 else 2
         ).tick_values(low, high)
         ticks = [tick for tick in found if low <= tick <= high]
-        if axis.axis_name == "y" or sum(len(_TICKS(tick)) + 1 for tick in ticks) <= 4 * most:
+        labels = [number(tick, 13) for tick in ticks]
+        if axis.axis_name == "y" or len(" ".join(labels)) <= 4 * most:
             break
-    axis.set_ticks(ticks, [_TICKS(tick) for tick in ticks])
+    axis.set_ticks(ticks, labels)
 
 
 def add_decade_ticks(axis: Axis, low: float, high: float) -> None:
     """For a logarithmic axis from 10^low to 10^high."""
     step = ceil((high - low) / _MOST_DECADES_TICKED)
     powers = range(ceil(low / step) * step, floor(high) + 1, step)
-    axis.set_major_locator(FixedLocator([10.0**power for power in powers]))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
+    is_short = all(abs(power) <= 3 for power in powers)
+    labels = [number(10.0**power) if is_short else power_of_ten(power) for power in powers]
+    axis.set_ticks([10.0**power for power in powers], labels)
     axis.set_minor_locator(NullLocator())
 
 
@@ -47,6 +49,12 @@ def mark(axes: Axes, x: Any, y: Any, style: dict[str, Any], gid: str) -> Line2D:
     """Points, with a white rim that sets them off from the lines beneath."""
     style = {"linestyle": "", "markeredgecolor": "white", "zorder": 5, **style}
     return axes.plot(x, y, gid=gid, **style)[0]
+
+
+def ridge_mark(gap: Any) -> dict[str, Any]:
+    """`gap` is to least squares, in sizes of the view. If it is tiny, the mark rings the other."""
+    is_hidden = np.linalg.norm(gap) < 0.012
+    return {**RIDGE_MARK, "markersize": 10.5, "zorder": 4} if is_hidden else RIDGE_MARK
 
 
 def add_origin(axes: Axes) -> None:

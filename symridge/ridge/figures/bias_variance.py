@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpq_poly
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from symridge.numeric.convert import fraction
 from symridge.numeric.values import to_fmpq
@@ -23,11 +24,12 @@ from symridge.ridge.figures.axes import (
 )
 from symridge.ridge.figures.lettering import equals
 from symridge.ridge.figures.scene import Scene
-from symridge.ridge.figures.style import GREY, INK, SERIES, Entry, add_legend
+from symridge.ridge.figures.style import BLUE, GREY, INK, SERIES, SKY, Entry, add_legend
 from symridge.ridge.matrices import column_of
 from symridge.ridge.path import penalty_along, reduction_of
 
 _POINTS, _SCOUTS, _BISECTIONS = 140, 200, 40
+_STAR = {"marker": "*", "markersize": 12, "color": BLUE, "clip_on": False}
 _LOPSIDED = 25
 """If the error ranges over this factor, its scale is logarithmic."""
 
@@ -86,27 +88,31 @@ def draw(figure: Figure, scene: Scene) -> None:
 
     axes = figure.add_subplot()
     lambda_axis(axes, scene, low, high)
+    thin = {"linewidth": 1.2, "zorder": 2.5}
     entries: list[Entry] = [
-        (axes.plot(x, total, gid="sum", zorder=2.5, **SERIES[0])[0], "their sum"),
+        (axes.plot(x, bias, gid="bias", **SERIES[1], **thin)[0], "squared bias"),
+        (
+            axes.plot(x, variance, gid="variance", **SERIES[2] | {"color": INK}, **thin)[0],
+            "variance",
+        ),
+        (axes.plot(x, total, gid="sum", color=SKY, linewidth=3)[0], "their sum"),
         (axes.axhline(plain, color=GREY, linewidth=0.8, dashes=(1, 2)), "least squares"),
     ]
-    entries[:0] = [
-        (axes.plot(x, bias, gid="bias", **SERIES[1])[0], "squared bias"),
-        (axes.plot(x, variance, gid="variance", **SERIES[2])[0], "variance"),
-    ]
-    least = total.min()
+    least, highest = errors.at([best]).sum() if best else total.min(), plain
     if best:
-        least, star = errors.at([best]).sum(), {"marker": "*", "markersize": 11, "color": INK}
-        point = mark(axes, float(best / scene.ratio), least, star, "best")
-        entries.append((point, f"best, {scene.lambda_label(best)}"))
+        star = mark(axes, float(best / scene.ratio), least, _STAR, "best")
+        entries.append((star, f"best, {scene.lambda_label(best)}"))
+    elif errors.variance:
+        entries.append((Line2D([], [], linestyle=""), f"best as {scene.lambda_label(None)}"))
     if given := given_lambda_line(axes, scene):
         entries.append(given[1])
-    if best and plain > _LOPSIDED * least:
+        highest = max(plain, np.interp(given[0], x, total))
+    if best and highest > _LOPSIDED * least:
         bottom, top = np.log10([least / 30, total.max() * 2])
         axes.set(yscale="log", ylim=(10**bottom, 10**top))
         add_decade_ticks(axes.yaxis, bottom, top)
     else:
-        axes.set_ylim(0, 1.06 * (min(total.max(), 2.5 * plain) or 1))
+        axes.set_ylim(0, 1.06 * (max(highest, min(total.max(), 2.5 * plain)) or 1))
         add_ticks(axes.yaxis)
     axes.set_ylabel("mean squared error")
     letters = scene.letters

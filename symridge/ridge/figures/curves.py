@@ -43,7 +43,10 @@ def polynomial(coefficients: Sequence[fmpq], points: Sequence[fmpq]) -> Floats:
 
 def spaced(low: float, high: float, count: int) -> list[fmpq]:
     """Short fractions at about equal ratios, from 10^low to 10^high."""
-    return [rational(f"{10.0**power:.3e}") for power in np.linspace(low, high, count)]
+    return [
+        rational(f"{10 ** (power % 1):.3f}e{power // 1:.0f}")
+        for power in np.linspace(low, high, count)
+    ]
 
 
 def abscissae(points: Iterable[fmpq]) -> Floats:

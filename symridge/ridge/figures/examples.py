@@ -1,6 +1,6 @@
 """The small made-up problems that figures show where there is no table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from symridge.ridge.figures.outline import Outline
@@ -14,17 +14,18 @@ class Example:
     rows: str
     """Parted by semicolons, each with its features and then its response."""
     intercept: str = "none"
+    degree: int = 1
 
     def outline(self) -> Outline:
         features = len(self.rows.partition(";")[0].split()) - 1
-        return Outline(features, features, self.intercept == "free", is_example=True)
+        return Outline(features * self.degree, features, self.intercept == "free", self.degree)
 
     def problem(self, **options: Any) -> "Ridge":
         """The options are those of Ridge."""
         from symridge.ridge.problem import Ridge
 
         rows = [row.split() for row in self.rows.split(";")]
-        options.setdefault("intercept", self.intercept)
+        options = {"intercept": self.intercept, "degree": self.degree, **options}
         return Ridge([row[:-1] for row in rows], [row[-1] for row in rows], **options)
 
 
@@ -38,6 +39,7 @@ _WAVE = Example(
     "1 3.1",
     "free",
 )
+POLYNOMIAL = replace(_WAVE, degree=9)
 
 EXAMPLES = {
     "geometry": _PLANE,

@@ -7,15 +7,12 @@ from flint import fmpq, fmpq_mat
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from symridge.errors import LimitError
 from symridge.ridge.figures import curves
 from symridge.ridge.figures.axes import add_ticks
 from symridge.ridge.figures.curves import Floats
 from symridge.ridge.figures.lettering import text
-from symridge.ridge.figures.outline import require_moderate
 from symridge.ridge.figures.scene import Scene, Solved
 from symridge.ridge.figures.style import GREY, INK, SERIES, Entry, add_legend
-from symridge.ridge.inputs import read_grid
 from symridge.ridge.path import reduction_of
 
 _POINTS = 300
@@ -45,11 +42,7 @@ def draw(figure: Figure, scene: Scene) -> None:
 
 def _ridges(scene: Scene) -> list[Solved]:
     if scene.grid is not None:
-        penalties = [lam * scene.ratio for lam in read_grid(scene.grid) if lam]
-        if len(penalties) > len(_RIDGES):
-            raise LimitError(f"A figure has room for {len(_RIDGES)} values of λ above zero.")
-        for lam in penalties:
-            require_moderate(int(lam.p), int(lam.q), "A λ in the grid")
+        penalties = [lam * scene.ratio for lam in scene.grid]
     elif scene.given or scene.outline.degree < 3 or scene.outline.features != 1:
         return [scene.ridge]
     else:
@@ -95,12 +88,13 @@ def _curves(axes: Axes, scene: Scene, fits: Fits) -> list[Entry]:
         nearest = values[abs(values - y.mean()).argmin()]
         seen += [np.clip(values, y.min() - reach, y.max() + reach), np.array([nearest])]
     axes.set(xlim=across[[0, -1]], ylim=_padded(np.concatenate(seen)))
-    axes.set(xlabel=text(labels.features[0], 28), ylabel=text(labels.target, 20))
+    axes.set(xlabel=text(labels.features[0], 28) or "feature")
+    axes.set(ylabel=text(labels.target, 22) or "target")
     return entries
 
 
 def _against_observed(axes: Axes, scene: Scene, fits: Fits) -> list[Entry]:
-    model, target = scene.model, text(scene.problem.target, 14)
+    model, target = scene.model, text(scene.problem.target, 15) or "target"
     y = model.response.floats()[:, 0]
     entries: list[Entry] = []
     seen = [y]

@@ -7,7 +7,7 @@ from flint import fmpq, fmpq_mat
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from symridge.ridge.figures.axes import PLAIN_MARK, RIDGE_MARK, add_origin, add_ticks, mark
+from symridge.ridge.figures.axes import PLAIN_MARK, add_origin, add_ticks, mark, ridge_mark
 from symridge.ridge.figures.conics import Conic, View
 from symridge.ridge.figures.curves import Floats, floats
 from symridge.ridge.figures.lettering import equals, pair
@@ -49,7 +49,7 @@ def _in_a_plane(figure: Figure, axes: Axes, scene: Scene, bound: fmpq) -> None:
     entries = [
         (mark(axes, *plane.plain, PLAIN_MARK, "plain"), plain),
         (
-            mark(axes, *plane.ridge, _ridge_mark(scene), "ridge"),
+            mark(axes, *plane.ridge, ridge_mark((plane.ridge - plane.plain) / view.size), "ridge"),
             _ridge_label(scene) + f"\n{pair(plane.ridge)}" * shows_values,
         ),
         (region, _constraint_label(scene, bound)),
@@ -77,9 +77,12 @@ def _view(plane: Plane, radius: float) -> tuple[View, bool]:
         points *= 2
     else:
         points = np.vstack([points, plane.plain])
-        loss = max(0, gap @ floats(plane.loss).reshape(2, 2) @ gap)
-        contour, size = _reach(plane.loss, sqrt(loss)), np.ptp(points, axis=0)
-        contour = np.where((a, c), np.clip(contour, 0.1 * size, 0.4 * size), 2 * contour)
+        touching = sqrt(max(0, gap @ floats(plane.loss).reshape(2, 2) @ gap))
+        unit, size, is_bounded = _reach(plane.loss, 1), np.ptp(points, axis=0), np.array([a, c]) > 0
+        contour = np.clip(touching * unit, 0.1 * size, 0.4 * size)
+        if unit.all() and is_bounded.any():  # Along a strip, the contours set the scale.
+            spread = 2 * max(touching, (size / unit)[is_bounded].max() / 5)
+            contour = np.where(is_bounded, contour, spread * unit)
         points = np.vstack([points, plane.plain + contour, plane.plain - contour])
     width, height = np.ptp(points, axis=0)
     is_disc = np.isclose(a, c, atol=0) and abs(b) < 1e-9 * a
@@ -143,7 +146,10 @@ def _on_a_line(figure: Figure, axes: Axes, scene: Scene, bound: fmpq) -> None:
     thetas = np.linspace(low - margin, high + margin, 200)
     entries = [
         (mark(axes, plain, loss(plain), PLAIN_MARK, "plain"), "least squares"),
-        (mark(axes, ridge, loss(ridge), _ridge_mark(scene), "ridge"), _ridge_label(scene)),
+        (
+            mark(axes, ridge, loss(ridge), ridge_mark((ridge - plain) / np.ptp(thetas)), "ridge"),
+            _ridge_label(scene),
+        ),
         (axes.axvspan(-radius, radius, **_REGION), _constraint_label(scene, bound)),
     ]
     axes.plot(thetas, loss(thetas), color=PLAIN, linewidth=1.1, gid="loss")
@@ -151,13 +157,6 @@ def _on_a_line(figure: Figure, axes: Axes, scene: Scene, bound: fmpq) -> None:
     add_ticks(axes.xaxis)
     add_ticks(axes.yaxis)
     add_legend(figure, entries, handlelength=1.4)
-
-
-def _ridge_mark(scene: Scene) -> dict[str, object]:
-    """Where the solutions coincide, a ring around the other mark."""
-    if scene.ridge.theta != scene.plain.theta:
-        return RIDGE_MARK
-    return {**RIDGE_MARK, "markersize": 11, "zorder": 4}
 
 
 def _ridge_label(scene: Scene) -> str:
@@ -170,6 +169,8 @@ def _constraint_label(scene: Scene, bound: fmpq) -> str:
         size = r"\theta^T \theta"
     elif outline.penalty == "plain" and outline.size <= 2:
         size = " + ".join(rf"\theta_{j}^2" for j in scene.shown)
+    elif outline.penalty == "plain":
+        size = rf"\theta_1^2 + \dots + \theta_{{{outline.size}}}^2"
     size = scene.letters.math(size)
     value = equals(bound).removeprefix("= ").removeprefix(r"\approx ")
     is_slack = bound > scene.size_of(scene.ridge.theta) and scene.ridge.lam == 0

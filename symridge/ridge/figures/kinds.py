@@ -4,14 +4,26 @@ A caption needs no solving, so whatever depends on the solution is said in the f
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from symridge.derivation.lecture import sentence
 from symridge.document.model import Sentence
 from symridge.errors import LimitError, SymridgeError
 from symridge.limits import MAX_WORKED_COLUMNS
+from symridge.ridge.course import Notation
 from symridge.ridge.figures.outline import Outline
+from symridge.ridge.lettering import Lettering
+from symridge.terms.nodes import Symbol
+from symridge.terms.sizes import Shape, Size
+
+_LETTERS = r"\theta", r"\lambda", r"\beta", r"\sigma", "P", "Q", "q"
+
+
+def lettering_of(notation: Notation) -> Lettering:
+    """One spelling for all of a figure's labels, so that no letter gets two meanings."""
+    lettering = replace(notation.lettering, shapes={Symbol("Q"): Shape(Size.of(2), Size.of(2))})
+    return lettering.among(map(Symbol, _LETTERS))
 
 
 @dataclass(frozen=True)
@@ -20,11 +32,17 @@ class Kind:
     summary: str
     describe: Callable[[Outline], str]
     """Prose with `$…$`. It raises an error for a problem that the kind cannot show."""
+    needs_lambda: bool = True
 
     def caption(self, outline: Outline) -> Sentence:
         if not outline.size:
             raise SymridgeError("A figure needs at least one feature beside the intercept.")
-        return sentence(self.describe(outline) + " The data are made up." * outline.is_example)
+        text = self.describe(outline)
+        if outline.is_example:
+            text += " The data are made up."
+        elif self.needs_lambda and not outline.has_lambda:
+            text += r" No $\lambda$ was given, so the figure chooses."
+        return sentence(text)
 
 
 def _geometry(outline: Outline) -> str:
@@ -36,6 +54,8 @@ def _geometry(outline: Outline) -> str:
     if outline.size == 1:
         return text.format("strip") + " The intercept is free, so only the slope is bounded."
     text = text.format(region)
+    if outline.standardized:
+        text += " The diagonal of $P$ follows the variances of the features."
     if outline.size > 2:
         text += (
             f" Of {outline.size} dimensions, this is the plane through the origin and both "
@@ -59,10 +79,10 @@ def _spectral(outline: Outline) -> str:
             f"The spectral figure shows at most {MAX_WORKED_COLUMNS} penalized coefficients, and "
             f"this has {outline.size}. Choose some with --features, or plot path instead."
         )
-    text = (
-        r"Ridge rotates $\hat\theta$ into the eigenbasis, scales component $j$ by "
-        r"$\frac{\sigma_j}{\sigma_j + \lambda}$, and rotates back."
-    )
+    scales = r"scales component $j$ by $\sigma_j / (\sigma_j + \lambda)$"
+    if outline.is_scaled:
+        scales = "shrinks the flat directions the most"
+    text = rf"Ridge rotates $\hat\theta$ into the eigenbasis, {scales}, and rotates back."
     text += " With one coefficient, the rotations do nothing." * (outline.size == 1)
     text += " The data are centred." * outline.has_free_intercept
     return text + " Coefficients are scaled to have equal penalties." * (outline.penalty != "plain")
@@ -103,8 +123,13 @@ KINDS = {
     for kind in (
         Kind("geometry", "The loss contours, the constraint, and where they touch.", _geometry),
         Kind("spectral", "Rotate into the eigenbasis, rescale, and rotate back.", _spectral),
-        Kind("path", "The coefficients against λ.", _path),
-        Kind("bias-variance", "Squared bias, variance, their sum and the best λ.", _bias_variance),
+        Kind("path", "The coefficients against λ.", _path, False),
+        Kind(
+            "bias-variance",
+            "Squared bias, variance, their sum and the best λ.",
+            _bias_variance,
+            False,
+        ),
         Kind("fit", "The data with the least-squares and ridge fits, at one λ or several.", _fit),
     )
 }

@@ -29,6 +29,8 @@ class Outline:
     has_lambda: bool = False
     """Given directly, or through a budget."""
     is_example: bool = False
+    is_scaled: bool = False
+    """Whether the reader's λ differs from ours by a factor."""
 
 
 def outline_of(problem: "Ridge") -> Outline:

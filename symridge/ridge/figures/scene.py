@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpq_poly
 
+from symridge.numeric.convert import fraction
+from symridge.numeric.values import to_fmpq
+from symridge.ridge.course import Notation
 from symridge.ridge.figures import curves
 from symridge.ridge.figures.lettering import Letters, equals, text
 from symridge.ridge.figures.outline import outline_of
-from symridge.ridge.figures.truth import Truth
+from symridge.ridge.figures.settings import Truth
 from symridge.ridge.fit import Fit, fit_at
 from symridge.ridge.matrices import column_of, rows_of
 from symridge.ridge.numbers.values import Rational, Special, Value
@@ -38,12 +40,18 @@ def _number(value: Value) -> fmpq:
 
 
 class Scene:
-    def __init__(self, problem: Ridge, truth: Truth, grid: Any, notation: Any) -> None:
-        self.problem, self.truth, self.grid = problem, truth, grid
-        self.model, self.outline = problem.model, outline_of(problem)
-        self.letters = Letters(notation)
-        self.ratio = fmpq(1)
+    def __init__(
+        self, problem: Ridge, truth: Truth, grid: list[fmpq] | None, notation: Notation
+    ) -> None:
+        """The problem's λ and the grid are in the notation's convention."""
+        setting, outline = problem.setting, outline_of(problem)
+        self.ratio = to_fmpq(notation.scale.ratio(setting.rows))
         """Our λ over the one that the reader sees."""
+        if setting.parameter and not setting.convention:
+            problem = problem.at(fraction(setting.parameter * self.ratio))
+        self.problem, self.truth, self.grid = problem, truth, grid
+        self.model, self.outline = problem.model, outline
+        self.letters = Letters(notation)
         self.shown = range(self.outline.has_free_intercept, self.model.size)
         """The coefficients other than a free intercept."""
 
@@ -114,6 +122,5 @@ class Scene:
     def coefficient_label(self, index: int, longest: int = 18) -> str:
         """Such as θ₁ (area)."""
         name, symbol = self.problem.names[index], self.problem.setting.unknowns[index]
-        if name == f"x{symbol.sub}":
-            return self.symbol(index)
-        return f"{self.symbol(index)} ({text(name, longest, powers=True)})"
+        shown = "" if name == f"x{symbol.sub}" else text(name, longest, powers=True)
+        return self.symbol(index) + f" ({shown})" * bool(shown)

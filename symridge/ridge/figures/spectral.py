@@ -11,19 +11,19 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from symridge.ridge.figures.axes import PLAIN_MARK, RIDGE_MARK, add_ticks
+from symridge.ridge.figures.axes import PLAIN_MARK, add_ticks, ridge_mark
 from symridge.ridge.figures.curves import Floats, floats, rational
 from symridge.ridge.figures.lettering import number, pair
 from symridge.ridge.figures.panel import Panel
 from symridge.ridge.figures.scene import Scene
 from symridge.ridge.figures.style import GREY, PLAIN, RIDGE, Entry, add_legend
-from symridge.ridge.matrices import diagonal_matrix, rows_of
+from symridge.ridge.matrices import column_of, diagonal_matrix, rows_of
 from symridge.ridge.spectrum import spectrum
 
 _TITLES = "1. Rotate", "2. Rescale", "3. Rotate back"
 _PLAIN_BAR: dict[str, Any] = {"facecolor": "white", "edgecolor": PLAIN, "hatch": "//////"}
 _RIDGE_BAR: dict[str, Any] = {"facecolor": RIDGE, "edgecolor": RIDGE}
-_MOST_NUMBERED = 3
+_MOST_NUMBERED, _LONGEST_PAIR = 3, 17
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,11 @@ def rotation_of(scene: Scene) -> Rotation:
     values = [found.values[j, j] if j < rank else 0 for j in range(size)]
     factors = [float(value / (value + lam)) if value and lam is not None else 0 for value in values]
     plain, ridge = (scale * rows_of(s.theta, scene.shown) for s in (scene.plain, scene.ridge))
+    noise = found.tolerance * max(map(abs, plain.entries()))
+    components = [c if abs(c) > noise else 0 for c in (found.vectors.transpose() * plain).entries()]
     return Rotation(
         hessian, diagonal_matrix(values), floats(found.vectors).reshape(size, size),
-        np.array(factors), floats(plain), floats(found.vectors.transpose() * plain), floats(ridge),
+        np.array(factors), floats(plain), floats(column_of(components)), floats(ridge),
     )  # fmt: skip
 
 
@@ -60,7 +62,7 @@ def draw(figure: Figure, scene: Scene) -> None:
         axes.set_title(title)
     plain, ridge = (_arrows if scene.outline.size == 2 else _bars)(panels, scene, rotation)
     estimate = scene.letters.math(r"\hat\theta")
-    label = f"{scene.plain_label().replace(chr(10), ' ')} ${estimate}$"
+    label = f"least squares ${estimate}$" + " (least penalty)" * (not scene.plain.unique)
     entries: list[Entry] = [
         (plain, label),
         (ridge, f"ridge, {scene.lambda_label(scene.ridge.lam)}"),
@@ -82,30 +84,40 @@ def _arrows(panels: list[Axes], scene: Scene, rotation: Rotation) -> tuple[Line2
     coordinates = dict(zip(map(scene.symbol, scene.shown), upright, strict=True))
     diagonal = diagonal_matrix([rotation.eigenvalues[j, j] for j in order])
 
+    style = ridge_mark((ridge - plain) / (2 * side))
     first = Panel(panels[0], outer, side, rotation.hessian, plain)
     first.vector(plain, vectors, PLAIN_MARK, "plain")
     first.directions(eigenvectors, coordinates)
     second = Panel(panels[1], inner, side, diagonal, turned)
     second.vector(turned, upright, PLAIN_MARK, "rotated")
-    second.vector(scaled, upright, RIDGE_MARK, "rescaled")
+    second.vector(scaled, upright, style, "rescaled")
     second.directions(dict(zip(names, upright, strict=True)), {})
     third = Panel(panels[2], outer, side, rotation.hessian, plain)
     marks = (
         third.vector(plain, None, PLAIN_MARK, "start"),
-        third.vector(ridge, vectors, RIDGE_MARK, "ridge"),
+        third.vector(ridge, vectors, style, "ridge"),
     )
     third.directions(eigenvectors, coordinates)
 
-    before, components = pair(plain), pair(rotation.components)
-    after = pair(rotation.components * rotation.factors)
-    captions = (
-        f"{before}\n→ {components}",
-        f"× {pair(rotation.factors)}\n→ {after}",
-        f"{after}\n→ {pair(ridge)}",
-    )
-    for axes, caption in zip(panels, captions, strict=True):
-        axes.set_xlabel(caption, fontsize=8)
+    _add_numbers(panels, scene, rotation)
     return marks
+
+
+def _add_numbers(panels: list[Axes], scene: Scene, rotation: Rotation) -> None:
+    """What each step does, or only its result where the numbers are long."""
+    start, turned, back = map(scene.letters.math, (r"\hat\theta", r"Q^T \hat\theta", "Q"))
+    results = rotation.components, rotation.components * rotation.factors, rotation.ridge
+    pairs = [pair(point) for point in (rotation.plain, rotation.factors, *results)]
+    plain, factors, components, scaled, ridge = pairs
+    captions = [
+        f"${start}$ = {plain}\n${turned}$ = {components}",
+        f"× {factors}\n= {scaled}",
+        f"${back}$ {scaled}\n= {ridge}",
+    ]
+    if max(map(len, pairs)) > _LONGEST_PAIR:
+        captions = [f"({number(first)},\n{number(second)})" for first, second in results]
+    for axes, caption in zip(panels, captions, strict=True):
+        axes.set_xlabel(caption, fontsize=8, linespacing=1.3)
 
 
 def _bars(panels: list[Axes], scene: Scene, rotation: Rotation) -> tuple[Patch, Patch]:

@@ -1,4 +1,4 @@
-"""The true coefficients and the noise, which the figure of bias and variance assumes."""
+"""What a figure may be given beside its problem: the true β and σ², or several values of λ."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,12 +6,12 @@ from typing import Any
 
 from flint import fmpq
 
-from symridge.errors import SymridgeError
+from symridge.errors import LimitError, SymridgeError
 from symridge.notation.unicode import to_unicode
-from symridge.ridge.derive import _name, _values
 from symridge.ridge.figures.outline import require_moderate
 from symridge.terms.nodes import Symbol
 
+_MOST_LAMBDAS = 5
 _BETA, _SIGMA, _VARIANCE = Symbol(r"\beta"), Symbol(r"\sigma"), Symbol(r"\sigma", sup="2")
 
 
@@ -26,10 +26,16 @@ class Truth:
 
 
 def taken_by_truth(values: Mapping[str, Any]) -> dict[str, Any]:
+    from symridge.ridge.derive import _name
+
     return {k: value for k, value in values.items() if _name(k) in (_BETA, _SIGMA, _VARIANCE)}
 
 
 def read_truth(values: Mapping[str, Any], size: int) -> Truth:
+    from symridge.ridge.derive import _values
+
+    if not isinstance(values, Mapping):
+        raise SymridgeError('The values are a dict, such as {"sigma^2": 4}.')
     given: dict[Symbol, tuple[fmpq, ...]] = {}
     for symbol, matrix in _values(values).items():
         name, wanted = to_unicode(symbol), size if symbol == _BETA else 1
@@ -43,5 +49,21 @@ def read_truth(values: Mapping[str, Any], size: int) -> Truth:
         for entry in matrix:
             require_moderate(entry.p, entry.q, name, 30)
         given[symbol] = tuple(fmpq(entry.p, entry.q) for entry in matrix)
+    if _SIGMA in given and _VARIANCE in given:
+        raise SymridgeError("Give σ or σ², not both.")
     (sigma,) = given.get(_SIGMA, (fmpq(1),))
     return Truth(given.get(_BETA, ()), *given.get(_VARIANCE, (sigma**2,)))
+
+
+def read_lambdas(grid: Any) -> list[fmpq] | None:
+    """Without zero, since least squares is always drawn."""
+    if grid is None:
+        return None
+    from symridge.ridge.inputs import read_grid
+
+    penalties = [lam for lam in read_grid(grid) if lam]
+    if len(penalties) > _MOST_LAMBDAS:
+        raise LimitError(f"A figure has room for {_MOST_LAMBDAS} values of λ above zero.")
+    for lam in penalties:
+        require_moderate(int(lam.p), int(lam.q), "A λ in the grid")
+    return penalties
