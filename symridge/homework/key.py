@@ -14,6 +14,7 @@ from types import UnionType
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from symridge.decoding import decoded
+from symridge.document.formats import write_file
 from symridge.errors import SymridgeError
 
 FORMAT = 1
@@ -42,6 +43,10 @@ class Part:
     alternatives: tuple[Alternative, ...] = ()
     entries: tuple[str, ...] = ()
     """Where there are several numbers, the name of each in LaTeX."""
+    formula: str = ""
+    """For numbers, how they follow from the data and the earlier parts, if a formula says it."""
+    steps: tuple[str, ...] = ()
+    """For a proof, the lines of the model answer."""
 
     def __post_init__(self) -> None:
         if not self.exact:
@@ -63,9 +68,12 @@ class Question:
     X: tuple[tuple[str, ...], ...] | None = None
     y: tuple[str, ...] | None = None
     lam: str | None = None
-    """As the sheet states it. None where λ is a symbol, or is asked for."""
+    """As the sheet states it, or the multiplier of a budget. None where λ is a symbol."""
     answer: tuple[str, ...] = ()
     """The `exact` of the main part."""
+    numbers: Mapping[str, Any] = field(default_factory=dict)
+    """Every number on the sheet by its name in LaTeX: a string, a flat list, or rows."""
+    title: str = ""
     points: float = 1
     objective: str = ""
     given: tuple[str, ...] = ()
@@ -82,6 +90,7 @@ class Variant:
     id: str
     questions: tuple[Question, ...]
     name: str = ""
+    email: str = ""
     file: str = ""
     """The name of its sheet and solution without a suffix: the id, made safe for any system."""
 
@@ -134,9 +143,7 @@ def read_key(path: str | os.PathLike[str]) -> Key:
 
 def write_key(key: Key, folder: str | os.PathLike[str]) -> None:
     """Write the whole key or leave it as it was."""
-    from symridge.homework.files import write_text
-
-    write_text(Path(folder, KEY_NAME), key.json())
+    write_file(Path(folder, KEY_NAME), key.json().encode())
 
 
 def _line(value: object) -> str:

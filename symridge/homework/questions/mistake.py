@@ -1,0 +1,69 @@
+"""Find the mistake: a derivation with one planted slip, which check confirms is the only one."""
+
+from symridge.check.api import check
+from symridge.derivation.blackboard import RefusedStepError
+from symridge.derivation.steps import Detail
+from symridge.document.model import Display, Line, Sentence
+from symridge.homework import objectives
+from symridge.homework.dice import Dice
+from symridge.homework.posing import Ask, Brief, Drawn, Options, Posed, in_latex, prose, words
+from symridge.homework.slips import NO_SLIP, REASONS, SLIPS, SOLUTION, derivation
+from symridge.homework.working import RIDGE
+from symridge.notation.latex import to_latex
+from symridge.proof.verdict import Verdict
+from symridge.terms.claims import Claim
+from symridge.terms.nodes import Words
+
+OPTIONS: Options = {"slip": ("any", *SLIPS)}
+
+
+def draw(dice: Dice, brief: Brief) -> Drawn:
+    name = str(brief.options["slip"])
+    name, terms = dice.pick(list(SLIPS)) if name == "any" else name, objectives.draw_terms(dice)
+    return Drawn((SLIPS[name].line, *terms), choices=(name, *terms))
+
+
+def pose(drawn: Drawn, brief: Brief) -> Posed:
+    name, *terms = drawn.choices
+    slip, theory = SLIPS[name], objectives.derived(brief.scale, Detail.BRIEF, *terms)
+    lines, right = derivation(theory, slip), derivation(theory, NO_SLIP)
+    rows = (
+        Line(claim.left, "=", claim.right, (f"({number}) {reason}",))
+        for number, (claim, reason) in enumerate(zip(lines, REASONS, strict=True), 1)
+    )
+    more = prose("This derivation of its minimiser has exactly one mistake."), Display(tuple(rows))
+    asks = (
+        Ask(
+            words(
+                "Which line does not follow from what is before it? Write “Line N”, and say why."
+            ),
+            Words("line"),
+            "line",
+            (str(slip.line),),
+        ),
+        objectives.ask_minimiser(f"Give the right formula for the minimiser ${RIDGE}$.", theory),
+    )
+    carried = " The later lines only carry this on." * (slip.line < SOLUTION)
+    solution = (
+        prose(f"Line {slip.line} is wrong. ", slip.explanation, f"{carried} It should read"),
+        Display((Line(right[slip.line - 1].left, "=", right[slip.line - 1].right),)),
+        prose("The right derivation is this."),
+        *theory.contents()[2:],
+    )
+    posed = objectives.posed("Find the mistake", theory, more, asks, solution)
+    _confirm(posed.setup, lines, [slip.line])
+    _confirm(posed.setup, right, [])
+    return posed
+
+
+def _confirm(setup: Sentence, lines: list[Claim], planted: list[int]) -> None:
+    """The checker must decide every line, and call just the planted one wrong."""
+    text = "\n".join([in_latex(setup), *(rf"\[ {to_latex(line)} \]" for line in lines)])
+    steps = check(text).steps
+    wrong = [step.line - 1 for step in steps if step.verdict == Verdict.WRONG]
+    decided = {step.line - 1 for step in steps if step.verdict != Verdict.UNCHECKED}
+    if wrong != planted or not decided >= set(range(1, len(lines) + 1)):
+        raise RefusedStepError(
+            f"The checker does not confirm the mistake in this derivation, so the homework is "
+            f"withheld. Please report this problem.\n{text}"
+        )

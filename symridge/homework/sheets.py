@@ -1,0 +1,150 @@
+"""One student's questions in the course's letters: the sheet, the solution and the key's entry."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from string import ascii_lowercase
+from typing import Any
+
+from flint import fmpq_mat
+
+from symridge.derivation.steps import Derivation, Expression
+from symridge.document.mapping import map_terms, terms_in
+from symridge.document.model import Block, Document, Heading, Paragraph, listed
+from symridge.homework.key import Part, Question, Variant
+from symridge.homework.paper import LAMBDA
+from symridge.homework.posing import Ask, Posed, in_latex, portable, value_of
+from symridge.homework.spec import Item, Spec
+from symridge.homework.students import Student, for_tex
+from symridge.ridge.course import Notation
+from symridge.terms.claims import Claim
+from symridge.terms.context import Context
+from symridge.terms.nodes import Dots, Symbol
+
+_HANDING_IN = (
+    "Hand in one file named {file}.md, {file}.tex or {file}.txt. Start each answer with a heading "
+    "such as “Question 1”, and show your steps. End each part with a line “name = value”, using "
+    "the name in the question, exact fractions, and a list such as (1/2, -3) for a vector."
+)
+_CHECKED = (
+    "Each numbered step was checked by symridge, and has its verdict beside it. Each number was "
+    "computed in two independent ways."
+)
+
+
+@dataclass(frozen=True)
+class SetQuestion:
+    """A question in the course's letters."""
+
+    number: int
+    item: Item
+    posed: Posed
+    values: tuple[Claim, ...]
+    """One for each of the posed numbers."""
+    draw: int
+    macros: tuple[Symbol, ...] = ()
+
+    @classmethod
+    def of(
+        cls, number: int, item: Item, posed: Posed, draw: int, course: Notation
+    ) -> "SetQuestion":
+        values = tuple(value_of(name, posed.numbers) for name in posed.numbers)
+        question = cls(number, item, posed, values, draw)
+        if course.lettering == Notation().lettering:
+            return question
+        lettering = replace(course.lettering, shapes=posed.shapes).among(terms_in(question))
+        return replace(map_terms(question, lettering), macros=lettering.macros)
+
+    @property
+    def title(self) -> str:
+        return self.item.title or self.posed.title
+
+    def labelled(self) -> list[tuple[str, Ask]]:
+        return list(zip(ascii_lowercase, self.posed.asks, strict=False))
+
+    def parts(self) -> list[Paragraph]:
+        is_alone = len(self.posed.asks) == 1
+        return [Paragraph((f"({k}) " * (not is_alone), *ask.text)) for k, ask in self.labelled()]
+
+    def asked(self) -> list[Block]:
+        points = f"{self.item.points:g} point" + "s" * (self.item.points != 1)
+        heading = Heading((f"Question {self.number}. {self.title} ({points})",))
+        return [heading, *self.posed.statement, *self.parts()]
+
+    def solved(self) -> list[Block]:
+        steps = Derivation((), self.posed.solution, Expression(Dots(), Context())).blocks()
+        return [*self.asked(), Heading((f"Solution to question {self.number}",)), *steps]
+
+    def entry(self) -> Question:
+        posed = self.posed
+        parts = tuple(_part(label, ask) for label, ask in self.labelled())
+        x, y, lam = (posed.numbers.get(name) for name in ("X", "y", LAMBDA))
+        pairs = zip(self.values, posed.numbers.values(), strict=True)
+        opening = ("Let ", *listed(self.values), ". ") if self.values else ()
+        return Question(
+            self.item.type,
+            X=None if x is None else tuple(tuple(map(str, row)) for row in x.tolist()),
+            y=None if y is None else tuple(map(str, y.entries())),
+            lam=posed.multiplier if lam is None else str(lam[0, 0]),
+            answer=parts[posed.main].exact,
+            numbers={portable(claim.left): _in_json(value) for claim, value in pairs},
+            title=self.title,
+            points=self.item.points,
+            objective="" if posed.objective is None else portable(posed.objective),
+            given=tuple(in_latex(fact).replace("$", "") for fact in posed.given),
+            setup=in_latex(opening + posed.setup),
+            parts=parts,
+            draw=self.draw,
+        )
+
+
+def _part(label: str, ask: Ask) -> Part:
+    return Part(
+        label,
+        portable(ask.name),
+        ask.kind,
+        ask.exact if isinstance(ask.exact, tuple) else (portable(ask.exact),),
+        ask.alternatives,
+        tuple(map(portable, ask.entries)),
+        "" if ask.formula is None else portable(ask.formula),
+        tuple(map(portable, ask.steps)),
+    )
+
+
+def _in_json(value: fmpq_mat) -> Any:
+    if value.ncols() > 1:
+        return [list(map(str, row)) for row in value.tolist()]
+    return list(map(str, value.entries())) if value.nrows() > 1 else str(value[0, 0])
+
+
+@dataclass(frozen=True)
+class Paper:
+    spec: Spec
+    student: Student
+    questions: Sequence[SetQuestion]
+
+    def variant(self) -> Variant:
+        student, entries = self.student, tuple(question.entry() for question in self.questions)
+        return Variant(student.id, entries, student.name, student.email, student.file)
+
+    def sheet(self, by_tex: bool = False) -> Document:
+        texts = (
+            *re.split(r"\n\s*\n", self.spec.instructions),
+            _HANDING_IN.format(file=self.student.file),
+        )
+        opening = [Paragraph((text,)) for text in texts if text]
+        blocks = [block for question in self.questions for block in question.asked()]
+        return self._document(self.spec.title, [*opening, *blocks], by_tex)
+
+    def solution(self, by_tex: bool = False) -> Document:
+        blocks = [block for question in self.questions for block in question.solved()]
+        title = f"{self.spec.title} (solutions)".strip()
+        return self._document(title, [Paragraph((_CHECKED,)), *blocks], by_tex)
+
+    def _document(self, title: str, blocks: Sequence[Block], by_tex: bool) -> Document:
+        id, name = self.student.id, self.student.name
+        if by_tex:
+            id, name = id if for_tex(id) == id else self.student.file, for_tex(name)
+        owner = Paragraph((f"Sheet {id}" + f", for {name}" * bool(name),))
+        macros = {macro.macro: macro for question in self.questions for macro in question.macros}
+        return Document((title,), (owner, *blocks), dict, tuple(macros.values()))
