@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from symridge.cli.output import show
+from symridge.cli.output import NotationOption, show
 from symridge.cli.table_options import TableOptions, with_table_options
 from symridge.errors import SymridgeError
 
@@ -35,13 +35,12 @@ def plot(
         str | None,
         Option(metavar="VALUES", help="For fit, several λ: 0.1,1,10 or LOW:HIGH:COUNT."),
     ] = None,
-    notation: Annotated[
-        str | None, Option(metavar="FILE", help="The course's notation: a file or a preset.")
-    ] = None,
+    notation: NotationOption = None,
     *,
     table_options: TableOptions,
 ) -> None:
     """Draw a figure of a ridge problem, sized for a slide, and print its caption."""
+    from symridge.cli.progress import progress_bar
     from symridge.document.text import plain
     from symridge.ridge.figures import api
     from symridge.ridge.figures.kinds import KINDS, find_kind
@@ -63,11 +62,12 @@ def plot(
         grid, table_options = table_options.lam, replace(table_options, lam=None)
     defaults = asdict(TableOptions())
     options = {k: value for k, value in asdict(table_options).items() if value != defaults[k]}
-    figure = api.plot(
-        kind, table and table_options.problem(table), notation=notation, grid=grid,
-        values={name: value for name, _, value in pairs}, **({} if table else options),
-    )  # fmt: skip
-    figure.save(output)
+    with progress_bar():
+        figure = api.plot(
+            kind, table_options.problem(table) if table else None, notation=notation, grid=grid,
+            values={name: value for name, _, value in pairs}, **({} if table else options),
+        )  # fmt: skip
+        figure.save(output)
     show(f"{plain(figure.caption)}\n")
 
 

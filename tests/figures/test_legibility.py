@@ -12,7 +12,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 import symridge as sr
 from symridge.ridge.figures.kinds import KINDS
 from symridge.ridge.figures.lettering import number
-from symridge.ridge.figures.style import styled
+from symridge.ridge.figures.style import encoded, styled
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -29,6 +29,7 @@ def words_of(figure):
 
 def assert_legible(plot):
     figure = plot.figure()
+    encoded(figure, "svg")  # This fixes the layout that a file gets.
     figure.set_dpi(144)
     with styled():
         FigureCanvasAgg(figure).draw()

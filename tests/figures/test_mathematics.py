@@ -235,3 +235,18 @@ def test_a_convention_of_one_over_n_changes_the_solution_and_keeps_the_label(par
     lam, drawn = part(figure, "coefficient-0")[60]
     assert drawn == pytest.approx(solved(problem.at(5 * float(lam)))[0])
     assert_allclose(part(figure, "ridge-0"), [[2, solved(problem.at(10))[0]]])
+
+
+def test_the_path_of_standardized_features_is_in_their_units(part):
+    problem = sr.Ridge.from_table(FLATS, 3, standardize=True)
+    figure = problem.plot("path").figure()
+    deviation = array(problem.design)[:, 2].std()
+    assert_allclose(part(figure, "ridge-2"), [[3, solved(problem)[2] * deviation]])
+    lam, drawn = part(figure, "coefficient-2")[60]
+    assert drawn == pytest.approx(solved(problem.at(float(lam)))[2] * deviation)
+
+
+def test_a_line_is_named_by_its_formula(legend):
+    words = legend(sr.Ridge(*LINE, 2, intercept="penalized", names=["t"]).plot("fit").figure())
+    assert "2 − 0.2 t" in words
+    assert "0.565 + 0.261 t" in words

@@ -42,17 +42,12 @@ _KEEP_LAMBDA_A_SYMBOL = ("normal-equations", "kkt")
 @dataclass(frozen=True, eq=False, repr=False)
 class Plot:
     kind: str
-    _caption: Sentence
-    """In our own letters."""
+    caption: Sentence
     _data: "Ridge | Example"
     _truth: Truth
     _grid: "list[fmpq] | None"
     _notation: Notation
     _drawn: dict[str, bytes] = field(default_factory=dict)
-
-    @property
-    def caption(self) -> Sentence:
-        return map_terms(self._caption, lettering_of(self._notation))
 
     def figure(self) -> "Picture":
         """A new Matplotlib figure, to change or to save as you like."""
@@ -149,7 +144,7 @@ def _plot(
         outline, is_example=is_example, is_scaled=notation.scale.ratio(2) != 1,
         has_lambda=outline.has_lambda or grid is not None,
     )  # fmt: skip
-    caption = KINDS[kind].caption(outline)
+    caption = map_terms(KINDS[kind].caption(outline), lettering_of(notation))
     return Plot(
         kind, caption, source, read_truth(values, outline.size), read_lambdas(grid), notation
     )
@@ -172,8 +167,7 @@ def for_topic(
 ) -> list[Figure]:
     """The figures that belong to a topic, without any that cannot show these data.
 
-    The data's λ is the one that was typed, in the notation's convention. The pictures are in the
-    notation's letters; the captions are in ours, to be spelled with the rest of the derivation.
+    The data's λ is the one that was typed, in the notation's convention.
     """
     kind, course, found = _OF_TOPICS.get(topic_name), read_notation(notation), []
     if kind is None or (topic_name == "intercept" and data and data.intercept != "free"):
@@ -185,4 +179,4 @@ def for_topic(
         found.append(_plot(kind, data or EXAMPLES[kind], data is None, taken, None, course))
     if kind == "bias-variance" and data is None:
         found.append(_plot("fit", POLYNOMIAL, True, {}, None, course))
-    return [Figure(each.kind, each._caption, each.drawn) for each in found]
+    return [each.block() for each in found]

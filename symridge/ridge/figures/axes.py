@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, YAxis
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, NullLocator
 
@@ -18,19 +18,19 @@ from symridge.ridge.figures.style import GREY, PLAIN, RIDGE, Entry
 RIDGE_MARK: dict[str, Any] = {"marker": "o", "color": RIDGE, "markersize": 6}
 PLAIN_MARK: dict[str, Any] = {"marker": "D", "color": PLAIN, "markersize": 5.5}
 
-_MOST_DECADES_TICKED = 5
+_MOST_TICKS, _TICK_CHARACTERS, _MOST_DECADES_TICKED = 6, 21, 6
 
 
-def add_ticks(axis: Axis, most: int = 6) -> None:
+def add_ticks(axis: Axis) -> None:
     """Round values in full, and fewer of them across the page if they are long."""
     low, high = axis.get_view_interval()
-    for count in range(most, 0, -1):
+    for count in range(_MOST_TICKS, 0, -1):
         found = MaxNLocator(
             count, steps=[1, 2, 5, 10], min_n_ticks=3 if count > 2 else 2
         ).tick_values(low, high)
         ticks = [tick for tick in found if low <= tick <= high]
         labels = [number(tick, 13) for tick in ticks]
-        if axis.axis_name == "y" or len(" ".join(labels)) <= 4 * most:
+        if isinstance(axis, YAxis) or len(" ".join(labels)) <= _TICK_CHARACTERS:
             break
     axis.set_ticks(ticks, labels)
 
@@ -45,10 +45,10 @@ def add_decade_ticks(axis: Axis, low: float, high: float) -> None:
     axis.set_minor_locator(NullLocator())
 
 
-def mark(axes: Axes, x: Any, y: Any, style: dict[str, Any], gid: str) -> Line2D:
-    """Points, with a white rim that sets them off from the lines beneath."""
+def mark(axes: Axes, point: Any, style: dict[str, Any], gid: str) -> Line2D:
+    """A point, with a white rim that sets them off from the lines beneath."""
     style = {"linestyle": "", "markeredgecolor": "white", "zorder": 5, **style}
-    return axes.plot(x, y, gid=gid, **style)[0]
+    return axes.plot(*point, gid=gid, **style)[0]
 
 
 def ridge_mark(gap: Any) -> dict[str, Any]:

@@ -5,6 +5,7 @@ variance σ² tr(P A⁻¹ XᵀWX A⁻¹), with A = XᵀWX + λP, is −σ² d(df
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpq_poly
@@ -29,6 +30,8 @@ from symridge.ridge.matrices import column_of
 from symridge.ridge.path import penalty_along, reduction_of
 
 _POINTS, _SCOUTS, _BISECTIONS = 140, 200, 40
+_BIAS: dict[str, Any] = SERIES[1] | {"linewidth": 1.2}
+_VARIANCE: dict[str, Any] = SERIES[2] | {"linewidth": 1.2, "color": INK}
 _STAR = {"marker": "*", "markersize": 12, "color": BLUE, "clip_on": False}
 _LOPSIDED = 25
 """If the error ranges over this factor, its scale is logarithmic."""
@@ -88,19 +91,15 @@ def draw(figure: Figure, scene: Scene) -> None:
 
     axes = figure.add_subplot()
     lambda_axis(axes, scene, low, high)
-    thin = {"linewidth": 1.2, "zorder": 2.5}
     entries: list[Entry] = [
-        (axes.plot(x, bias, gid="bias", **SERIES[1], **thin)[0], "squared bias"),
-        (
-            axes.plot(x, variance, gid="variance", **SERIES[2] | {"color": INK}, **thin)[0],
-            "variance",
-        ),
-        (axes.plot(x, total, gid="sum", color=SKY, linewidth=3)[0], "their sum"),
+        (axes.plot(x, bias, gid="bias", **_BIAS)[0], "squared bias"),
+        (axes.plot(x, variance, gid="variance", **_VARIANCE)[0], "variance"),
+        (axes.plot(x, total, gid="sum", color=SKY, linewidth=3, zorder=1.9)[0], "their sum"),
         (axes.axhline(plain, color=GREY, linewidth=0.8, dashes=(1, 2)), "least squares"),
     ]
     least, highest = errors.at([best]).sum() if best else total.min(), plain
     if best:
-        star = mark(axes, float(best / scene.ratio), least, _STAR, "best")
+        star = mark(axes, (float(best / scene.ratio), least), _STAR, "best")
         entries.append((star, f"best, {scene.lambda_label(best)}"))
     elif errors.variance:
         entries.append((Line2D([], [], linestyle=""), f"best as {scene.lambda_label(None)}"))

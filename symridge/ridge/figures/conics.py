@@ -61,7 +61,8 @@ class Conic:
         self._centre, self._view = centre, view
 
     def _local(self, points: Floats) -> Floats:
-        return (points - self._centre) / self._view.size @ self._axes.T
+        local: Floats = (points - self._centre) / self._view.size @ self._axes.T
+        return local
 
     def radii(self, points: Floats) -> Floats:
         radii: Floats = np.hypot(*(self._local(points) * self._slopes).T)
@@ -72,7 +73,8 @@ class Conic:
         middle = self._local((self._view.low + self._view.high) / 2)
         (steep, flat), ends = self._slopes, middle[1] + np.array([-_REACH, _REACH])
         if radius * flat:
-            angles = np.linspace(*np.arcsin(np.clip(ends * flat / radius, -1, 1)), _POINTS)
+            first, last = np.arcsin(np.clip(ends * flat / radius, -1, 1))
+            angles = np.linspace(first, last, _POINTS)
             along, across = radius / flat * np.sin(angles), radius / steep * np.cos(angles)
         elif flat:
             along = across = np.zeros(1)

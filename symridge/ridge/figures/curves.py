@@ -33,7 +33,7 @@ def quotients(numerators: fmpq_mat, denominator: fmpq_poly, points: Sequence[fmp
 
 
 def quotient(numerator: fmpq_poly, denominator: fmpq_poly, points: Sequence[fmpq]) -> Floats:
-    values: Floats = quotients(fmpq_mat([numerator.coeffs() or [0]]), denominator, points)[0]
+    values: Floats = quotients(fmpq_mat([numerator.coeffs() or [fmpq(0)]]), denominator, points)[0]
     return values
 
 

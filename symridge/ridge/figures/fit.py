@@ -10,12 +10,13 @@ from matplotlib.figure import Figure
 from symridge.ridge.figures import curves
 from symridge.ridge.figures.axes import add_ticks
 from symridge.ridge.figures.curves import Floats
-from symridge.ridge.figures.lettering import text
+from symridge.ridge.figures.lettering import number, text
 from symridge.ridge.figures.scene import Scene, Solved
 from symridge.ridge.figures.style import GREY, INK, SERIES, Entry, add_legend
 from symridge.ridge.path import reduction_of
 
-_POINTS = 300
+_POINTS, _LONGEST_EQUATION = 300, 20
+_AREA = 16
 _CROWD = 2_000
 """More points than this are a bitmap, which keeps the file small."""
 _FREEDOM_LEFT = 0.55, 0.25, 0.04
@@ -37,7 +38,7 @@ def draw(figure: Figure, scene: Scene) -> None:
     entries = (_curves if scene.outline.features == 1 else _against_observed)(axes, scene, fits)
     add_ticks(axes.xaxis)
     add_ticks(axes.yaxis)
-    add_legend(figure, entries)
+    add_legend(figure, entries, markerscale=np.sqrt(_AREA / _area(scene)))
 
 
 def _ridges(scene: Scene) -> list[Solved]:
@@ -53,8 +54,13 @@ def _ridges(scene: Scene) -> list[Solved]:
     return list(map(scene.at, penalties))
 
 
+def _area(scene: Scene) -> float:
+    """Of a point: smaller in a crowd."""
+    return float(np.clip(600 / scene.model.design.rows, 2, _AREA))
+
+
 def _scatter(axes: Axes, scene: Scene, x: Floats, y: Floats, **style: Any) -> Any:
-    area = np.full(len(x), np.clip(600 / len(x), 2, 16))
+    area = np.full(len(x), _area(scene))
     if scene.model.weights:
         weights = scene.model.weights.floats()[:, 0]
         area *= 2.5 * weights / weights.max()
@@ -84,13 +90,22 @@ def _curves(axes: Axes, scene: Scene, fits: Fits) -> list[Entry]:
             [fmpq(0)] * (not has_intercept) + solved.theta.entries(), exactly
         )
         (line,) = axes.plot(across, values, gid=f"fit-{index}", zorder=2 + (not index) / 2, **style)
-        entries.append((line, label))
+        entries.append((line, label + _equation(scene, solved) * (len(fits) <= 3)))
         nearest = values[abs(values - y.mean()).argmin()]
         seen += [np.clip(values, y.min() - reach, y.max() + reach), np.array([nearest])]
     axes.set(xlim=across[[0, -1]], ylim=_padded(np.concatenate(seen)))
     axes.set(xlabel=text(labels.features[0], 28) or "feature")
     axes.set(ylabel=text(labels.target, 22) or "target")
     return entries
+
+
+def _equation(scene: Scene, solved: Solved) -> str:
+    """A line's formula for its legend, if that is short."""
+    *intercept, slope = curves.floats(solved.theta)
+    name = text(scene.problem.names[-1], _LONGEST_EQUATION)
+    formula = " + ".join([*map(number, intercept), f"{number(slope)} {name}"]).replace("+ −", "− ")
+    is_shown = scene.outline.degree == 1 and name and len(formula) < _LONGEST_EQUATION
+    return f"\n{formula}" if is_shown else ""
 
 
 def _against_observed(axes: Axes, scene: Scene, fits: Fits) -> list[Entry]:

@@ -1,6 +1,7 @@
 """The contours of the loss, the constraint, both solutions, and the point of tangency."""
 
 from math import sqrt
+from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat
@@ -20,7 +21,12 @@ _LOPSIDED = 5
 """Past this ratio of width to height, a region that is no disc is drawn with unequal scales."""
 _FAR, _TOO_FAR = 15, 1e9
 """With least squares between this many radii away, the view closes in on the constraint."""
-_REGION = {"facecolor": TINT, "edgecolor": RIDGE, "linewidth": 1.3, "gid": "constraint"}
+_REGION: dict[str, Any] = {
+    "facecolor": TINT,
+    "edgecolor": RIDGE,
+    "linewidth": 1.3,
+    "gid": "constraint",
+}
 
 
 def draw(figure: Figure, scene: Scene) -> None:
@@ -47,9 +53,9 @@ def _in_a_plane(figure: Figure, axes: Axes, scene: Scene, bound: fmpq) -> None:
         _point_towards(axes, plane.plain, view)
         plain += "\nbeyond the arrow"
     entries = [
-        (mark(axes, *plane.plain, PLAIN_MARK, "plain"), plain),
+        (mark(axes, plane.plain, PLAIN_MARK, "plain"), plain),
         (
-            mark(axes, *plane.ridge, ridge_mark((plane.ridge - plane.plain) / view.size), "ridge"),
+            mark(axes, plane.ridge, ridge_mark((plane.ridge - plane.plain) / view.size), "ridge"),
             _ridge_label(scene) + f"\n{pair(plane.ridge)}" * shows_values,
         ),
         (region, _constraint_label(scene, bound)),
@@ -77,7 +83,7 @@ def _view(plane: Plane, radius: float) -> tuple[View, bool]:
         points *= 2
     else:
         points = np.vstack([points, plane.plain])
-        touching = sqrt(max(0, gap @ floats(plane.loss).reshape(2, 2) @ gap))
+        touching = sqrt(abs(float(gap @ floats(plane.loss).reshape(2, 2) @ gap)))
         unit, size, is_bounded = _reach(plane.loss, 1), np.ptp(points, axis=0), np.array([a, c]) > 0
         contour = np.clip(touching * unit, 0.1 * size, 0.4 * size)
         if unit.all() and is_bounded.any():  # Along a strip, the contours set the scale.
@@ -95,7 +101,7 @@ def _contours(axes: Axes, plane: Plane, view: View) -> list[Entry]:
     loss = Conic(plane.loss, plane.plain, view)
     steps = np.linspace(0, 1, 9)
     seen = loss.radii(view.low + view.size * np.array([(x, y) for x in steps for y in steps]))
-    if not (step := np.ptp(seen) / _CONTOURS):
+    if not (step := float(np.ptp(seen)) / _CONTOURS):
         return []
     touching = float(loss.radii(plane.ridge))
     if view.holds(plane.plain) and touching > step / 2:
@@ -145,9 +151,9 @@ def _on_a_line(figure: Figure, axes: Axes, scene: Scene, bound: fmpq) -> None:
     margin = (high - low or 1.0) / 3
     thetas = np.linspace(low - margin, high + margin, 200)
     entries = [
-        (mark(axes, plain, loss(plain), PLAIN_MARK, "plain"), "least squares"),
+        (mark(axes, (plain, loss(plain)), PLAIN_MARK, "plain"), "least squares"),
         (
-            mark(axes, ridge, loss(ridge), ridge_mark((ridge - plain) / np.ptp(thetas)), "ridge"),
+            mark(axes, (ridge, loss(ridge)), ridge_mark((ridge - plain) / np.ptp(thetas)), "ridge"),
             _ridge_label(scene),
         ),
         (axes.axvspan(-radius, radius, **_REGION), _constraint_label(scene, bound)),

@@ -91,7 +91,7 @@ def _spectral(outline: Outline) -> str:
 def _path(outline: Outline) -> str:
     what = "The coefficients" if outline.size > 1 else "The coefficient"
     text = rf"{what} against $\lambda$, from least squares on the left."
-    text += " The units are those of the data." * outline.standardized
+    text += " Each is multiplied by its feature's standard deviation." * outline.standardized
     return text + " The free intercept is not shown." * outline.has_free_intercept
 
 

@@ -42,7 +42,7 @@ class Panel:
         for foot in () if basis is None else (basis * (point @ basis)).T:
             self._line(foot, point, color=style["color"], linewidth=0.9, dashes=(1, 1.5))
         self._taken.append((point, 0.04))
-        return mark(self.axes, *point, style, gid)
+        return mark(self.axes, point, style, gid)
 
     def directions(self, arrows: dict[str, Floats], faint: dict[str, Floats]) -> None:
         """Named lines through the origin, along unit vectors."""
@@ -83,5 +83,5 @@ class Panel:
         points, radii = map(np.array, zip(*self._taken, strict=True))
         gaps = np.linalg.norm(places[:, None] - points, axis=2) / self._width - radii
         place = places[np.minimum(gaps.min(axis=1), _LABEL).argmax()]
-        self.axes.text(*place, name, ha="center", va="center", fontsize=8, color=colour)
+        self.axes.text(place[0], place[1], name, ha="center", va="center", fontsize=8, color=colour)
         self._taken.append((place, _LABEL))

@@ -31,6 +31,8 @@ def draw(figure: Figure, scene: Scene) -> None:
     low, high = with_given_lambda(scene, *_span(scene))
     points = curves.spaced(low, high, _POINTS)
     x, paths = curves.abscissae(lam / scene.ratio for lam in points), _paths(scene, points)
+    units = _units(scene)
+    paths *= units[:, None]
     heights = abs(paths).max(axis=1)
     named = len(paths) if len(paths) <= len(SERIES) else len(SERIES) - 1
     styles = dict(zip(sorted(np.argsort(-heights, kind="stable")[:named]), SERIES, strict=False))
@@ -49,13 +51,23 @@ def draw(figure: Figure, scene: Scene) -> None:
     if others:
         entries.append((others[0], f"{len(others)} smaller"))
     if scene.given and (given := given_lambda_line(axes, scene)):
-        theta = curves.floats(rows_of(scene.given.theta, scene.shown))
+        theta = curves.floats(rows_of(scene.given.theta, scene.shown)) * units
         for row, style in styles.items():
             dot = {"marker": "o", "color": style["color"], "clip_on": False}
-            mark(axes, given[0], theta[row], dot, f"ridge-{scene.shown[row]}")
+            mark(axes, (given[0], theta[row]), dot, f"ridge-{scene.shown[row]}")
         entries.append(given[1])
-    _scale(axes, heights[list(styles)])
+    is_logarithmic = _scale(axes, heights[list(styles)])
+    label = "standardized " * scene.outline.standardized + "coefficient"
+    axes.set_ylabel(label + "\n(signed log scale)" * is_logarithmic)
     add_legend(figure, entries)
+
+
+def _units(scene: Scene) -> Floats:
+    """Standardized coefficients can be compared, which is why one standardizes."""
+    if not scene.outline.standardized:
+        return np.ones(scene.outline.size)
+    variances = scene.model.variances(scene.model.design)
+    return np.sqrt([float(variances[index] or 1) for index in scene.shown])
 
 
 def _paths(scene: Scene, points: list[fmpq]) -> Floats:
@@ -75,12 +87,12 @@ def _span(scene: Scene) -> tuple[float, float]:
     return min(powers[left[0] - 1], powers[right[-1]] - 2), powers[right[-1] + 1]
 
 
-def _scale(axes: Axes, heights: Floats) -> None:
+def _scale(axes: Axes, heights: Floats) -> bool:
+    """Whether the scale has to be logarithmic."""
     tallest, typical = heights.max(), np.median(heights)
     if not tallest > _DWARFED * typical > 0:
         add_ticks(axes.yaxis)
-        axes.set_ylabel("coefficient")
-        return
+        return False
     step = int(np.ceil(np.log10(tallest / typical) / 3)) + 1
     first = int(np.floor(np.log10(typical)))
     axes.set_yscale("asinh", linear_width=10.0 ** (first - step / 2))
@@ -89,4 +101,4 @@ def _scale(axes: Axes, heights: Floats) -> None:
     ticks = [tick for tick in (0, *sizes, *(-size for size in sizes)) if low <= tick <= high]
     axes.set_yticks(ticks, [number(tick) for tick in ticks])
     axes.minorticks_off()
-    axes.set_ylabel("coefficient (signed log scale)")
+    return True

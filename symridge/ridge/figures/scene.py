@@ -71,7 +71,7 @@ class Scene:
             return None
         solution = self.problem.solve()
         theta, lam = column_of(list(map(_number, solution.values))), solution.multiplier
-        return Solved(theta, lam and _number(lam), solution.unique)
+        return Solved(theta, None if lam is None else _number(lam), solution.unique)
 
     @cached_property
     def ridge(self) -> Solved:

@@ -9,6 +9,7 @@ from typing import Any
 import matplotlib.style
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 FONT = "DejaVu Sans"
 """It comes with Matplotlib, so a figure is the same on every machine."""
@@ -79,5 +80,8 @@ def add_legend(figure: Figure, entries: Sequence[Entry], **options: Any) -> None
 
 def encoded(figure: Figure, format: str) -> bytes:
     with styled():
+        # Left to savefig, the layout would cost a second drawing.
+        ConstrainedLayoutEngine().execute(figure)
+        figure.set_layout_engine(None)
         figure.savefig(stream := BytesIO(), format=format, metadata=_UNDATED[format])
     return stream.getvalue()
