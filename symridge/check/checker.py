@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from symridge.check.lines import Lines
+from symridge.check.memory import Memory
 from symridge.check.reading.places import Problem
 from symridge.check.reading.source import Source
 from symridge.check.rulings import Ruling
+from symridge.check.text import Part, Text
 from symridge.check.understanding import Understanding
 from symridge.errors import SymridgeError
+from symridge.inference.interpretation import can_fit
 from symridge.inference.prose.given import read_given
-from symridge.inference.statements import Statement
+from symridge.inference.statements import Shaped, Statement
 from symridge.notation.passages import Directive, Formula, Passage
 from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
@@ -25,14 +27,25 @@ _CLEARLY_FEWER = 3
 def rule_on(
     source: Source, given: Sequence[Statement] = (), data: Mapping[str, n.Term] | None = None
 ) -> list[Ruling]:
-    text = Understanding(source.passages, given)
-    rulings = Lines(text, data or {}).rulings()
+    rulings = list(_rulings(Text(source.passages, given), data or {}))
     if any(map(_is_misfit, rulings)) and (apart := _with_fonts_apart(source.passages)):
-        other_text = Understanding(apart, given)
-        other = Lines(other_text, data or {}).rulings()
+        other = list(_rulings(Text(apart, given), data or {}))
         if _faults(other) + _CLEARLY_FEWER <= _faults(rulings):
-            text, rulings = other_text, other
-    return list(_with_sections_alone(text, rulings, given, data or {}))
+            return other
+    return rulings
+
+
+def _rulings(text: Text, data: Mapping[str, n.Term]) -> Iterator[Ruling]:
+    """A long text is read in parts, since letters change their shapes along the way."""
+    parts = text.parts()
+    memory = Memory() if len(parts) > 1 else None
+    for part in parts:
+        recalled = memory.recalled(part.links) if memory else []
+        before = text.said_before(part, [*recalled, *part.links])
+        rulings = Lines(Understanding(text, part, before, recalled), data).rulings(memory)
+        for section in text.sections(part):
+            own = [r for r in rulings if section.start <= r.link.passage < section.end]
+            yield from _alone(text, section, own, data)
 
 
 def directive_problems(source: Source) -> list[Problem]:
@@ -88,31 +101,25 @@ def _with_fonts_apart(passages: Sequence[Passage]) -> list[Passage] | None:
     return list(map(rewritten, passages)) if both else None
 
 
-def _with_sections_alone(
-    text: Understanding,
-    rulings: Sequence[Ruling],
-    given: Sequence[Statement],
-    data: Mapping[str, n.Term],
-) -> Iterator[Ruling]:
-    """Letters change their shapes and meanings between sections. So a line that did not fit, or
-    could not be decided, is right if it is right in its own section, under the declared shapes."""
-    misfits = {ruling.link for ruling in rulings if _is_misfit(ruling)}
-    directives = [passage for passage in text.passages if isinstance(passage, Directive)]
-    for start, end in pairwise(sorted({0, *text.sections, len(text.passages)})):
-        own = [ruling for ruling in rulings if start <= ruling.link.passage < end]
-        doubtful = [
-            r
-            for r in own
-            if r.link.claim and (r.verdict == Verdict.UNCHECKED or {r.link, r.cause} & misfits)
-        ]
-        if not doubtful or len(own) == len(rulings):
-            yield from own
-            continue
-        passages = [*directives, *text.passages[max(0, start - 1) : end]]
-        alone = {
-            r.link.span: r
-            for r in Lines(Understanding(passages, [*given, *text.settled_shapes]), data).rulings()
-        }
-        for ruling in own:
-            second = alone.get(ruling.link.span) if ruling in doubtful else None
-            yield replace(second, link=ruling.link) if second and second.verdict.passed else ruling
+def _alone(
+    text: Text, section: Part, rulings: list[Ruling], data: Mapping[str, n.Term]
+) -> list[Ruling]:
+    """A line to which the shapes of its part gave no meaning is right if it is right in its own
+    section, under the declared shapes."""
+    doubtful = {r.link for r in rulings if _lacks_a_meaning(r)}
+    if not doubtful or section == text.whole:
+        return rulings
+    premises = (r.link for r in rulings if r.verdict == Verdict.GIVEN)
+    kept = {*doubtful, *premises, *(link for link in section.links if not link.sign)}
+    section = replace(section, links=[link for link in section.links if link in kept])
+    said = text.said_before(section, section.links)
+    shapes = [each for each in said if isinstance(each.statement, Shaped)]
+    second = Lines(Understanding(text, section, shapes), data).rulings()
+    passed = {r.link: r for r in second if r.link in doubtful and r.verdict.passed}
+    return [passed.get(ruling.link, ruling) for ruling in rulings]
+
+
+def _lacks_a_meaning(ruling: Ruling) -> bool:
+    link = ruling.link
+    judgeable = link.claim and link.claim.relation not in "∈∼→" and all(map(can_fit, link.terms))
+    return bool(ruling.verdict == Verdict.UNCHECKED and ruling.marked and judgeable)

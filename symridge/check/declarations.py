@@ -2,11 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 
 from symridge.check.links import Link
-from symridge.check.names import is_name, written_name
+from symridge.check.names import is_name, is_set, written_name
 from symridge.check.ordering import is_trailing_condition
 from symridge.check.wording import Says, mentions, says
 from symridge.inference import habits
@@ -32,6 +32,8 @@ class Said:
     """A statement, and the passages from `start` to before `end` in which it holds."""
 
     statement: Statement
+    place: int | None = None
+    """The passage that says it. None for an option or a directive."""
     start: float = 0
     end: float = inf
 
@@ -87,6 +89,19 @@ def _is_listed(claim: Claim) -> bool:
     return any(isinstance(node, n.Dots | n.Apply) for node in walk(claim.right))
 
 
+def _is_about_a_set(claim: Claim, link: Link) -> bool:
+    """x ∈ 𝒳 and 𝒟 = {…} say nothing that a later line could use, or an earlier one refute."""
+    if link.before or declared(claim):
+        return False
+    if claim.relation == "∈":
+        members = claim.left.items if isinstance(claim.left, n.Listing) else (claim.left,)
+        return is_set(claim.right) and all(isinstance(m, n.Symbol | n.Dots) for m in members)
+    listed = isinstance(claim.right, n.Listing) and (
+        is_set(claim.left) or claim.right.brackets == "{"
+    )
+    return claim.relation in ("=", ":=") and isinstance(claim.left, n.Symbol) and listed
+
+
 class Declarations:
     def __init__(
         self,
@@ -114,7 +129,7 @@ class Declarations:
             if (
                 isinstance(statement, Shaped)
                 and statement.kind == "matrix"
-                and statement.symbol.name in habits.POSITIVES
+                and statement.symbol.name in (*habits.POSITIVES, "n")
             ):
                 continue  # In "X: n×d, λ > 0", the sizes are not those of λ.
             near = self._passages[max(0, passage - 2) : passage + 1]
@@ -129,7 +144,11 @@ class Declarations:
         for previous, link in zip([None, *self._steps], self._steps, strict=False):
             if (claim := link.claim) is None or (link.before and claim.relation == "="):
                 continue
-            if not (found := declared(claim)):
+            if isinstance(claim.right, n.Space) and isinstance(link.head, n.Symbol):
+                claim = replace(claim, left=link.head)  # In A = … ∈ ℝⁿˣᵖ, the shape is A's.
+            if _is_about_a_set(claim, link):
+                self.links.add(link)
+            elif not (found := declared(claim)):
                 if claim.relation in ("=", ":=") and is_name(claim.left) and symbols(claim.right):
                     known.defined.add(written_name(claim.left))
             elif self._declares(link, claim, found, known):
@@ -161,7 +180,7 @@ class Declarations:
         """A fact holds for its whole section, unless it is assumed along the way. A case, and what
         is special about the design, ends with its section or where the text turns general."""
         if not isinstance(statement, Has | Claim | Moments):
-            return Said(statement, passage if isinstance(statement, Decomposition) else 0)
+            return Said(statement, passage, passage if isinstance(statement, Decomposition) else 0)
         following = bisect_right(self._places, passage - 1)
         at = self._places[following] if following < len(self._places) else passage
         place = bisect_right(self.sections, at)
@@ -174,6 +193,8 @@ class Declarations:
             and any(s.name in habits.DESIGNS for s in symbols(statement.term))
         )
         if not (is_case or special):
-            return Said(statement, start)
+            return Said(statement, passage, start)
         general = next((later for later in self._generalities if later > at), inf)
-        return Said(statement, start, min(general, inf if end <= self._first_display else end))
+        return Said(
+            statement, passage, start, min(general, inf if end <= self._first_display else end)
+        )

@@ -1,50 +1,89 @@
 """When a counterexample shows no mistake, because it varies something that the author has fixed."""
 
 from collections.abc import Set
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from symridge.check import defaults, names
 from symridge.check.premises.line import Line
 from symridge.check.rulings import Attempt
+from symridge.check.wording import Says, says
 from symridge.notation.unicode import to_unicode
 from symridge.terms import nodes as n
 from symridge.terms.build import UNITY, is_zero
-from symridge.terms.claims import Claim
+from symridge.terms.claims import Claim, Property
 from symridge.terms.context import terms_of
 from symridge.terms.tree import symbols, walk
+
+_SOON = 8
+"""The steps within which a definition may follow its first use."""
+_OF_ANY_CASE = {Property.POSITIVE, Property.NONNEGATIVE, Property.NONZERO}
 
 
 def _shown(*which: n.Symbol) -> str:
     return ", ".join(to_unicode(replace(symbol, brackets="")) for symbol in which)
 
 
-def doubt(line: Line, attempt: Attempt, after_a_claim: bool) -> str | None:
+@dataclass(frozen=True)
+class _Refuted:
+    line: Line
+    attempt: Attempt
+    after_a_claim: bool
+    unused: Set[n.Symbol]
+
+    @cached_property
+    def sides(self) -> list[set[n.Symbol]]:
+        return [set(self.attempt.context.reached([side])) for side in terms_of(self.attempt.claim)]
+
+    @cached_property
+    def free(self) -> list[n.Symbol]:
+        """The symbols that the counterexample was free to choose."""
+        context = self.attempt.context
+        equations = (f for f in context.facts if isinstance(f, Claim) and f.relation == "=")
+        tied = set(context.reached([term for equation in equations for term in terms_of(equation)]))
+        return [
+            s
+            for s in context.reached(terms_of(self.attempt.claim))
+            if s not in tied and s not in context.indices and not defaults.is_hidden(s)
+            if s not in context.definitions or s in context.arbitrary
+        ]
+
+    @cached_property
+    def one_sided(self) -> list[n.Symbol]:
+        left, right = self.sides
+        return [symbol for symbol in self.free if (symbol in left) != (symbol in right)]
+
+
+def doubt(line: Line, attempt: Attempt, after_a_claim: bool, unused: Set[n.Symbol]) -> str | None:
     """Why the line is to be left unchecked, if it is."""
-    claim, context = attempt.claim, attempt.context
-    left, right = (set(context.reached([side])) for side in terms_of(claim))
-    if opaque := sorted(line.knowledge.opaque & (left | right), key=str):
-        return f"the definition of {_shown(opaque[0])} could not be used"
-    equations = (fact for fact in context.facts if isinstance(fact, Claim) and fact.relation == "=")
-    tied = set(context.reached([term for equation in equations for term in terms_of(equation)]))
-    free = [
-        symbol
-        for symbol in context.reached(terms_of(claim))
-        if symbol not in tied and symbol not in context.indices and not defaults.is_hidden(symbol)
-        if symbol not in context.definitions or symbol in context.arbitrary
-    ]
-    one_sided = [symbol for symbol in free if (symbol in left) != (symbol in right)]
-    lacking = [s for s in one_sided if s in line.seen or line.knowledge.example]
+    refuted = _Refuted(line, attempt, after_a_claim, unused)
+    rules = _opaque, _without_numbers, _unexplained, _unused, _defined_later, _condition
+    return next(filter(None, (rule(refuted) for rule in rules)), None)
+
+
+def _opaque(refuted: _Refuted) -> str | None:
+    opaque = refuted.line.knowledge.opaque & set.union(*refuted.sides)
+    return f"the definition of {_shown(min(opaque, key=str))} could not be used" if opaque else None
+
+
+def _without_numbers(refuted: _Refuted) -> str | None:
+    line = refuted.line
+    lacking = [s for s in refuted.one_sided if s in line.seen or line.knowledge.example]
     if lacking and _is_about_numbers(line) and not line.is_alone:
         return f"the text gives no numbers for {_shown(*lacking)}; --data can supply them"
+    return None
 
-    described, varied = line.readings.text.described, _varied(claim)
-    for symbol in free:
-        matters = symbol in one_sided or (
+
+def _unexplained(refuted: _Refuted) -> str | None:
+    line, context = refuted.line, refuted.attempt.context
+    described, varied = line.readings.text.described, _varied(refuted.attempt.claim)
+    for symbol in refuted.free:
+        matters = symbol in refuted.one_sided or (
             symbol in varied and names.is_estimate(symbol) and symbol not in described
         )
         abbreviates = names.stands_for_something(symbol) or symbol in context.arbitrary
         unheard_of = (
-            after_a_claim
+            refuted.after_a_claim
             and symbol in line.new
             and symbol not in described
             and not names.is_usual(symbol)
@@ -53,6 +92,51 @@ def doubt(line: Line, attempt: Attempt, after_a_claim: bool) -> str | None:
             unheard_of or (abbreviates and not (line.is_alone and symbol in described))
         ):
             return f"the text does not say what {_shown(symbol)} is"
+    return None
+
+
+def _unused(refuted: _Refuted) -> str | None:
+    line = refuted.line
+    for symbol in refuted.one_sided:
+        if symbol in refuted.unused and not (names.is_usual(symbol) or symbol in line.inputs):
+            return f"an earlier line about {_shown(symbol)} could not be used"
+    return None
+
+
+def _defined_later(refuted: _Refuted) -> str | None:
+    """The line may need a definition that the text gives a little further on."""
+    line, steps = refuted.line, refuted.line.readings.text.steps
+    place = steps.index(line.link) + 1
+    for later in steps[place : place + _SOON]:
+        name = later.left
+        if later.before or not later.sign or later.sign.relation not in ("=", ":="):
+            continue
+        if name in refuted.one_sided and isinstance(name, n.Symbol) and symbols(*later.terms[1:]):
+            is_input = names.is_usual(name) or line.is_unknown(name) or name in line.inputs
+            if not is_input and name != line.head:
+                return f"the text defines {_shown(name)} only after this line"
+    return None
+
+
+def _condition(refuted: _Refuted) -> str | None:
+    """In running text, x₁ + x₂ = 0 or n = p is a case that is spoken of, whatever the words."""
+    line, left, right = refuted.line, *refuted.sides
+    written, context = symbols(*terms_of(line.claim)), line.context
+    is_open = not any(
+        s in context.definitions or context.properties(s) - _OF_ANY_CASE or line.is_unknown(s)
+        for s in written
+    )
+    is_trivial_estimate = isinstance(line.claim.left, n.Symbol) and is_zero(line.claim.right)
+    if (
+        line.link.formula.inline
+        and not (line.is_alone or line.link.before or line.link.formula.connective)
+        and not says(line.link, Says.CONCLUSION)
+        and (is_open or is_trivial_estimate)
+        and not line.knowledge.example.values.keys() & (left | right)
+        and (left & right) <= context.indices.keys()
+        and not _varied(line.claim)
+    ):
+        return 'this holds only in some cases, and no word such as "if" makes it an assumption'
     return None
 
 

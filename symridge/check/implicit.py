@@ -1,5 +1,7 @@
 """Lines that leave part of their claim to the reader: limits, updates and fitted lines."""
 
+from dataclasses import replace
+
 from symridge.check import defaults, names, wording
 from symridge.check.knowledge import Knowledge
 from symridge.check.links import Link
@@ -19,6 +21,8 @@ def spelled_out(
     """The claim in full, still as the reader would make it. None if the line claims nothing."""
     if written.relation == "→":
         return None if _is_approach(written) else _limit(written, link, text)
+    if written.relation == "∈" and isinstance(written.right, n.Optimum):
+        return replace(written, relation="=")
     if written.relation in "∈∼":
         raise UnsupportedError("symridge does not check this kind of statement", link.span)
     if link.before:
@@ -27,16 +31,16 @@ def spelled_out(
 
 
 def _is_approach(claim: Claim) -> bool:
-    """λ → 0 only says where a limit is taken."""
-    base = claim.left.base if isinstance(claim.left, n.Power) else claim.left
-    scalar = (
+    """λ → 0 and n, d → ∞ only say where a limit is taken."""
+    movers = claim.left.items if isinstance(claim.left, n.Listing) else (claim.left,)
+    scalar = all(
         isinstance(base, n.Symbol)
         and habits.usual_kinds(base).get("scalar") == 0
         and not habits.is_word(base)
+        for base in (mover.base if isinstance(mover, n.Power) else mover for mover in movers)
     )
-    return scalar and (
-        len(symbols(claim.right)) == 0
-        or all(s == INFINITY or habits.is_word(s) or s.name == "0" for s in symbols(claim.right))
+    return scalar and all(
+        s == INFINITY or habits.is_word(s) or s.name == "0" for s in symbols(claim.right)
     )
 
 
@@ -77,7 +81,7 @@ def _update(written: Claim, link: Link, text: Understanding) -> Claim | None:
     if written.relation in ("←", ":=") or (
         written.relation == "="
         and stepping
-        and len(text.steps) > 1
+        and not text.is_one_line
         and left.name in habits.UNKNOWNS
         and left == names.plain(left)
         and "fixed" not in link.lately

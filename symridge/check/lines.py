@@ -1,24 +1,28 @@
 """Going through a text line by line, and ruling on each."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from symridge.check import defaults, names, wording
+from symridge.check.diagnosis.patience import in_time
 from symridge.check.doubts import doubt, is_fitted_line
 from symridge.check.examples import example_of
 from symridge.check.implicit import spelled_out
 from symridge.check.knowledge import Knowledge
 from symridge.check.links import Link
+from symridge.check.memory import Memory
+from symridge.check.misfits import fits_otherwise
 from symridge.check.mistakes import Mistakes
 from symridge.check.objectives import extended, objective_in
 from symridge.check.ordering import in_order, is_trailing_condition
+from symridge.check.outcomes import Outcome, Outcomes
 from symridge.check.premises import table
 from symridge.check.premises.conditions import implied_lagrangian, stationary
 from symridge.check.premises.consistency import usable
 from symridge.check.premises.line import Line, Premise
 from symridge.check.premises.meanings import evident_meaning, gradient_after_words
-from symridge.check.readings import Reading, Readings
+from symridge.check.readings import Readings
 from symridge.check.rulings import Attempt, Ruling, Trial
 from symridge.check.settling import Settled, Settler
 from symridge.check.understanding import Understanding
@@ -27,8 +31,7 @@ from symridge.errors import ShapeError, SymridgeError
 from symridge.inference import habits
 from symridge.inference.statements import Cue
 from symridge.notation.passages import Unreadable
-from symridge.proof.judge import judge
-from symridge.proof.verdict import Judgement, Verdict
+from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
 from symridge.terms.build import bare, is_zero
 from symridge.terms.claims import Claim, Fact
@@ -40,49 +43,42 @@ _CARRIED = "this follows from an earlier wrong step, and is false because of it"
 _FITTED_LINE = "the terms of this fitted model do not match the coefficients"
 
 
-@dataclass(frozen=True)
-class _Outcome:
-    judgement: Judgement
-    reading: Reading
-
-    @property
-    def passed(self) -> bool:
-        return self.judgement.verdict.passed
-
-
-def _best(readings: Iterable[Reading]) -> _Outcome | None:
-    """The first reading that passes; otherwise one that is undecided, or else the last."""
-    worst = None
-    for reading in readings:
-        outcome = _Outcome(judge(reading.attempt.claim, reading.attempt.context), reading)
-        if outcome.passed:
-            return outcome
-        if worst is None or worst.judgement.verdict != Verdict.UNCHECKED:
-            worst = outcome
-    return worst
-
-
-def _passing(readings: Iterable[Reading]) -> _Outcome | None:
-    with suppress(SymridgeError):
-        if (outcome := _best(readings)) and outcome.passed:
-            return outcome
-    return None
-
-
 class Lines:
     def __init__(self, text: Understanding, data: Mapping[str, n.Term]) -> None:
         self.text = text
         context = Context(text.interpretation.shapes, indices=text.interpretation.indices)
         self.knowledge = Knowledge(context, example=example_of(data, text))
-        self.mistakes = Mistakes()
+        self.mistakes, self.outcomes = Mistakes(), Outcomes()
         self.seen: set[n.Symbol] = set()
+        self.unused: set[n.Symbol] = set()
+        """The symbols of the unchecked lines that open a chain, and so may say what they are."""
+        self.nearby: set[n.Symbol] = set()
+        """The symbols of the lines of this section whose shapes fit."""
         self.off_course: dict[Link, tuple[n.Term | None, Link]] = {}
         """For each link of a chain that has gone wrong: its last right side, and the wrong link."""
         self.under_trailing_condition = False
         self.section, self.unpenalized, self.after_a_claim = 0, False, False
 
-    def rulings(self) -> list[Ruling]:
-        found = (self._rule(link) for link in in_order(self.text.links))
+    def rulings(self, memory: Memory | None = None) -> list[Ruling]:
+        """On the part's own lines. With a `memory`, what they establish is kept for later parts."""
+        found = []
+        for link in in_order(self.text.recalled):
+            known = self.knowledge
+            self._rule(link)
+            if memory and link in memory.refuted:
+                self.knowledge = known
+            elif memory:
+                memory.note(link, self.knowledge)
+        self.after_a_claim |= self.text.part.start > 0
+        for link in in_order(self.text.part.links):
+            known = self.knowledge
+            found.append(ruling := self._rule(link))
+            if ruling and ruling.verdict == Verdict.UNCHECKED and not link.before:
+                self.unused.update(link.symbols)
+            if memory and ruling and ruling.verdict == Verdict.WRONG:
+                memory.note_mistake(link)
+            if memory and self.knowledge is not known:
+                memory.note(link, self.knowledge)
         return sorted(filter(None, found), key=lambda ruling: ruling.link.span)
 
     def _rule(self, link: Link) -> Ruling | None:
@@ -105,6 +101,8 @@ class Lines:
         if link.section > self.section and self.after_a_claim:
             opaque = frozenset(filter(names.stands_for_something, self.knowledge.opaque))
             self.knowledge = replace(self.knowledge, assumed=(), case=(), opaque=opaque)
+        if link.section > self.section:
+            self.nearby = set()
         self.section = max(self.section, link.section)
         if link.sign is None or link.before:
             return
@@ -155,20 +153,21 @@ class Lines:
             readings = self._readings(link)
             body = readings.bound(self.text.interpretation.meaning(body).terms[0])
             if gradients := gradient_after_words(body, readings):
-                outcome = _best(readings.of(gradients))
+                outcome = self.outcomes.best(readings.of(gradients))
                 return self._ruling(link, outcome) if outcome else None
             known = next((o for o in self.knowledge.objectives if o.term == body), None)
             if objective := known or objective_in(body, body, readings.context, variables):
                 self.knowledge = self.knowledge.minimising(objective)
                 self.seen.update(symbols(body))
+                self.nearby.update(symbols(body))
         return None
 
-    def _give_up_on_name(self, link: Link) -> None:
+    def _give_up_on_name(self, link: Link, even_if_known: bool = False) -> None:
         """What a line that cannot be judged would have defined is not to be judged either."""
         if isinstance(link.head, n.Term) and names.is_name(link.head) and not link.before:
             with suppress(SymridgeError):
                 symbol = names.named(self.text.interpretation.meaning(link.head).terms[0])
-                if symbol and symbol not in self.seen:
+                if symbol and (even_if_known or symbol not in self.seen):
                     self.knowledge = replace(
                         self.knowledge, opaque=self.knowledge.opaque | {symbol}
                     )
@@ -223,7 +222,7 @@ class Lines:
         head = link.head if isinstance(link.head, n.Term) else anchor
         with suppress(SymridgeError):
             lines = self._settler()(Claim(anchor, relation, link.right), head)
-            if outcome := _passing(self._readings(link).of(lines)):
+            if outcome := self.outcomes.passing(self._readings(link).of(lines)):
                 return self._accepted(link, outcome)
         return None
 
@@ -239,9 +238,14 @@ class Lines:
         except ShapeError as error:
             if link.claim and is_fitted_line(link.claim):
                 return Ruling(link, Verdict.UNCHECKED, _FITTED_LINE)
+            if self._may_reuse_a_letter(link, written):
+                self._give_up_on_name(link, even_if_known=True)
+                reason = f"a letter seems to have another shape here than elsewhere: {error}"
+                return Ruling(link, Verdict.UNCHECKED, reason, marked=error.span)
             return self._misfit(link, Trial(written, attempts, error))
         line = Line(lines[0], readings, frozenset(self.seen))
         self.seen.update(symbols(*terms_of(line.claim)))
+        self.nearby.update(symbols(*terms_of(line.claim)))
         if meant := evident_meaning(line):
             self.knowledge = self.knowledge.defining(*meant)
         elif premise := table.granted(line, table.FIRST):
@@ -251,14 +255,14 @@ class Lines:
         if self.knowledge is not readings.knowledge:
             line = replace(line, readings=(readings := self._readings(link)))
 
-        outcome = _best(readings.of(lines))
+        outcome = self.outcomes.best(readings.of(lines))
         assert outcome is not None
         if not outcome.passed and not meant and (premise := table.granted(line, table.OTHERWISE)):
             return self._granted(line, premise)
         if outcome.judgement.verdict == Verdict.UNCHECKED:
-            outcome = _passing(readings.with_fewer_facts(lines)) or outcome
+            outcome = self.outcomes.passing(readings.with_fewer_facts(lines)) or outcome
         if not outcome.passed:
-            outcome = _passing(readings.fallbacks(lines)) or outcome
+            outcome = self.outcomes.passing(readings.fallbacks(lines)) or outcome
         if not outcome.passed:
             return self._refused(line, lines, outcome, Trial(written, attempts))
         if outcome.reading.at_solution and (premise := stationary(line, passed=True)):
@@ -301,20 +305,31 @@ class Lines:
                     self.knowledge = self.knowledge.minimising(extended(known, objective))
 
     def _refused(
-        self, line: Line, lines: Sequence[Settled], outcome: _Outcome, trial: Trial
+        self, line: Line, lines: Sequence[Settled], outcome: Outcome, trial: Trial
     ) -> Ruling:
         ruling = self._ruling(line.link, outcome)
         if ruling.verdict == Verdict.UNCHECKED:
             return ruling
         self._note_objective(line)
-        for cause, world in self.mistakes.worlds(self.knowledge):
-            if _passing(Readings(self.text, world, line.link).of(lines)):
-                return replace(ruling, verdict=Verdict.CARRIED, reason=_CARRIED, cause=cause)
-        if why := doubt(line, outcome.reading.attempt, self.after_a_claim):
+        if cause := self._inherited(line, lines):
+            return replace(ruling, verdict=Verdict.CARRIED, reason=_CARRIED, cause=cause)
+        if why := doubt(line, outcome.reading.attempt, self.after_a_claim, self.unused):
             return replace(ruling, verdict=Verdict.UNCHECKED, reason=why)
         self.mistakes.note_false(line)
         self.after_a_claim = True
         return replace(ruling, trial=trial)
+
+    def _inherited(self, line: Line, lines: Sequence[Settled]) -> Link | None:
+        """The wrong line that this one follows from."""
+        for cause, world in in_time(self.mistakes.worlds(line), share=1):
+            if self.outcomes.passing(Readings(self.text, world, line.link).of(lines)):
+                return cause
+        return None
+
+    def _may_reuse_a_letter(self, link: Link, written: Claim) -> bool:
+        return not self.text.is_one_line and fits_otherwise(
+            written, link, self.text, self.knowledge, self.nearby
+        )
 
     def _misfit(self, link: Link, trial: Trial) -> Ruling:
         error = trial.misfit
@@ -337,7 +352,7 @@ class Lines:
         )
         return {bare(symbol): shapes[symbol] for symbol in own}
 
-    def _ruling(self, link: Link, outcome: _Outcome) -> Ruling:
+    def _ruling(self, link: Link, outcome: Outcome) -> Ruling:
         judgement, reading = outcome.judgement, outcome.reading
 
         def is_shown(fact: Fact) -> bool:
@@ -362,7 +377,7 @@ class Lines:
             self._shapes(reached),
         )
 
-    def _accepted(self, link: Link, outcome: _Outcome) -> Ruling:
+    def _accepted(self, link: Link, outcome: Outcome) -> Ruling:
         self.knowledge, self.after_a_claim = outcome.reading.knowledge, True
         return self._ruling(link, outcome)
 

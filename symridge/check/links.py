@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from symridge.errors import Span
 from symridge.inference.statements import Cue
@@ -9,6 +10,7 @@ from symridge.notation.passages import Formula, Passage, Prose, Sign, Unreadable
 from symridge.notation.unicode import to_unicode
 from symridge.terms import nodes as n
 from symridge.terms.claims import Claim
+from symridge.terms.tree import symbols
 
 Side = n.Term | Unreadable
 
@@ -39,6 +41,23 @@ class Link:
     @property
     def head(self) -> Side:
         return self.first.left or self.first.right
+
+    @property
+    def chain(self) -> list["Link"]:
+        """The links of its chain, from this one back to the first."""
+        links = [self]
+        while before := links[-1].before:
+            links.append(before)
+        return links
+
+    @cached_property
+    def terms(self) -> list[n.Term]:
+        """The sides that could be read."""
+        return [side for side in (self.left, self.right) if isinstance(side, n.Term)]
+
+    @cached_property
+    def symbols(self) -> list[n.Symbol]:
+        return symbols(*self.terms)
 
     @property
     def span(self) -> Span:

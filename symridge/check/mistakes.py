@@ -8,10 +8,11 @@ from symridge.check.knowledge import Knowledge, Run
 from symridge.check.links import Link
 from symridge.check.premises.line import Line
 from symridge.errors import Span
+from symridge.numeric.degree import degree
 from symridge.terms import nodes as n
 from symridge.terms.build import bare, factors
 from symridge.terms.claims import Claim
-from symridge.terms.context import terms_of
+from symridge.terms.context import Context, terms_of
 from symridge.terms.tree import symbols, walk
 
 REMEMBERED = 4
@@ -47,8 +48,26 @@ def believed(line: Line, knowledge: Knowledge) -> Iterator[Knowledge]:
             knowledge, run=wrong, objectives=knowledge.objectives * (len(wrong.equations) > 1)
         )
     yield knowledge.rewriting(head, claim.right).rewriting(line.claim.left, claim.right)
-    if not line.settled.has_numbers:
+    if not line.settled.has_numbers and _can_be_imposed(claim, context):
         yield replace(knowledge, assumed=(*knowledge.assumed, claim))
+
+
+def _can_be_imposed(claim: Claim, context: Context) -> bool:
+    """Whether instances of it are quickly found, by solving for one symbol."""
+    bearing, _ = context.about(*terms_of(claim))
+    if any(isinstance(fact, Claim) and fact.relation == "=" for fact in bearing.facts):
+        return False
+    reached = context.reached(terms_of(claim))
+    bodies = [*terms_of(claim), *filter(None, map(context.definitions.get, reached))]
+    return not any(isinstance(node, n.Optimum) for body in bodies for node in walk(body)) and any(
+        max(degree(side, {symbol}, context) for side in terms_of(claim)) == 1
+        for symbol in reached
+        if symbol not in context.definitions
+    )
+
+
+def _is_of_a_name(line: Line) -> bool:
+    return bool(line.runs) or isinstance(line.head, n.Symbol | n.Derivative | n.Apply)
 
 
 def _instead(run: Run, claim: Claim, line: Line) -> Run | None:
@@ -118,11 +137,15 @@ class Mistakes:
                 return link
         return None
 
-    def worlds(self, knowledge: Knowledge) -> list[tuple[Link, Knowledge]]:
+    def worlds(self, later: Line) -> list[tuple[Link, Knowledge]]:
         """Each wrong line believed, alone or with those before it; the latest first."""
         found: list[tuple[Link, Knowledge]] = []
+        knowledge = later.knowledge
         together = knowledge
         for line in self.false:
+            # Only what a line says of a name outlasts its section.
+            if line.link.section != later.link.section and not _is_of_a_name(line):
+                continue
             own = list(believed(line, knowledge))
             if (joint := next(believed(line, together), None)) and together is not knowledge:
                 own.append(joint)

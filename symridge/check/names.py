@@ -1,5 +1,6 @@
 """What a name's decorations say: θ̂ and θ* name the solution, and θ_OLS another one."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from symridge.inference import habits
@@ -37,6 +38,20 @@ def is_name(term: n.Term) -> bool:
     )
 
 
+def is_set(term: object) -> bool:
+    """𝒳, a bold Rᵈ, or a product of such."""
+    match term:
+        case n.Power(base):
+            return is_set(base)
+        case n.Multiply(parts):
+            return all(map(is_set, parts))
+        case n.Dot(left, right):
+            return is_set(left) and is_set(right)
+        case n.Symbol(name):
+            return name.startswith((r"\mathcal", r"\mathbb")) or (name == "R" and bool(term.font))
+    return isinstance(term, n.Space)
+
+
 def named(term: n.Term) -> n.Symbol | None:
     """The symbol that a settled term would define: S, f(w) or sᵢ."""
     match term:
@@ -59,6 +74,17 @@ def written_name(term: n.Term) -> n.Term:
 
 def plain(symbol: n.Symbol) -> n.Symbol:
     return replace(symbol, sub="", sup="", accent="")
+
+
+def kin(written: Iterable[n.Symbol]) -> set[n.Symbol]:
+    """With θ for θ̂, and x and X for xᵢ."""
+    found = set(written)
+    for symbol in list(found):
+        found.add(plain(symbol))
+        if symbol.sub or symbol.sup:
+            found |= {replace(symbol, sub=""), n.Symbol(habits.capital(symbol))}
+            found |= {replace(symbol, sub=index) for index in "ij"}
+    return found
 
 
 def _labels(symbol: n.Symbol) -> set[str]:

@@ -9,7 +9,6 @@ from symridge.check.wording import Opens, opens
 from symridge.inference import habits
 from symridge.inference.statements import Cue
 from symridge.terms import nodes as n
-from symridge.terms.tree import symbols
 
 
 def in_order(links: Sequence[Link]) -> list[Link]:
@@ -41,8 +40,7 @@ def is_trailing_condition(link: Link) -> bool:
 
 def _symbols(links: Sequence[Link]) -> list[n.Symbol]:
     """With α for αᵢ too."""
-    sides = (side for link in links for side in (link.left, link.right) if isinstance(side, n.Term))
-    found = symbols(*sides)
+    found = [symbol for link in links for symbol in link.symbols]
     return found + [n.Symbol(s.name, accent=s.accent) for s in found if s.sub in ("i", "j")]
 
 

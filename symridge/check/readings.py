@@ -20,7 +20,7 @@ from symridge.terms.build import ZERO, is_zero
 from symridge.terms.claims import Claim, Fact, Has
 from symridge.terms.context import Context, terms_of
 from symridge.terms.meaning import FROBENIUS
-from symridge.terms.tree import map_children, substitute, symbols, walk
+from symridge.terms.tree import children, map_children, substitute, symbols, walk
 
 _AS_LEAST_SQUARES = "this holds with no penalty, as the words before it suggest"
 _FOR_THE_EXAMPLE = "this holds for the numbers of the example, but not in general"
@@ -144,6 +144,8 @@ class Readings:
         ):
             return True  # θ = Xᵀα is being put in.
         imposed = run and run.objective
+        while isinstance(head, n.Negate | n.Apply) and not defaults.is_moment(head):
+            head = children(head)[0]  # −log q(w) is worked out as q(w) is.
         is_objective = any(
             head == objective.term for objective in objectives if objective != imposed
         )

@@ -1,26 +1,25 @@
-"""A document as a whole: its links, its shapes, and which facts are in force where."""
+"""The letters of one part of a text: their shapes, and which facts are in force where."""
 
-from collections import Counter
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from math import inf
 
 from symridge.check import defaults, wording
-from symridge.check.declarations import Declarations
-from symridge.check.links import Link, links_of
+from symridge.check.declarations import Said
+from symridge.check.links import Link
 from symridge.check.names import is_name, written_name
+from symridge.check.text import Part, Text
 from symridge.errors import SymridgeError
 from symridge.inference import habits
 from symridge.inference.facts import implied, settled, usages_of, written_terms
 from symridge.inference.interpretation import Interpretation
 from symridge.inference.kinds import Usage
 from symridge.inference.lexicon import Lexicon
-from symridge.inference.prose.reading import read_prose
 from symridge.inference.statements import Decomposition, Role, Shaped, Statement
-from symridge.notation.passages import Passage
 from symridge.terms import nodes as n
 from symridge.terms.build import add, summands
 from symridge.terms.claims import Claim, Fact, Has, Moments
@@ -28,18 +27,20 @@ from symridge.terms.tree import symbols, walk
 
 
 class Understanding:
-    def __init__(self, passages: Sequence[Passage], given: Sequence[Statement]) -> None:
-        self.passages, self.reading = passages, read_prose(passages)
-        self.links = [link for link in links_of(passages, self.reading.cues) if not _is_range(link)]
-        self.steps = [link for link in self.links if link.sign]
-        declarations = Declarations(passages, self.reading, self.steps, given)
-        self.sections, self.declarations, said = (
-            declarations.sections,
-            declarations.links,
-            declarations.said,
-        )
+    """Of a part of a text, after the `recalled` lines and with what was said `before` it."""
 
-        sides = [s for link in self.links for s in (link.left, link.right) if isinstance(s, n.Term)]
+    def __init__(
+        self, text: Text, part: Part, before: Sequence[Said] = (), recalled: Sequence[Link] = ()
+    ) -> None:
+        self.part, self.recalled, self.links = part, recalled, [*recalled, *part.links]
+        self.steps = [link for link in self.links if link.sign]
+        self.declarations, self.is_one_line = text.declarations, len(text.steps) == 1
+        said = text.said_in(part)
+        self._declared = [(e.place, e.statement) for e in said if isinstance(e.statement, Shaped)]
+        self._section_starts = text.section_starts
+        said += before
+
+        sides = [side for link in self.links for side in link.terms]
         groups = implied(
             [each.statement for each in said],
             {t for side in sides for t in walk(side)}
@@ -109,12 +110,11 @@ class Understanding:
     def described(self) -> set[n.Symbol]:
         return {symbol for each in self.said for symbol in symbols(*written_terms(each.statement))}
 
-    @cached_property
-    def settled_shapes(self) -> list[Shaped]:
-        """The declarations of the symbols that the text declares with one kind only."""
-        shaped = [each.statement for each in self.said if isinstance(each.statement, Shaped)]
-        kinds = Counter(symbol for symbol, _ in {(said.symbol, said.kind) for said in shaped})
-        return [said for said in shaped if kinds[said.symbol] == 1]
+    def declared_for(self, link: Link) -> set[n.Symbol]:
+        """The symbols whose shapes are stated in its section, before the first one, or for all."""
+        section = partial(bisect_right, self._section_starts)
+        near = section(link.passage), 0
+        return {s.symbol for place, s in self._declared if place is None or section(place) in near}
 
     def facts_at(self, passage: int) -> tuple[Fact, ...]:
         return tuple(
@@ -163,30 +163,12 @@ class Understanding:
                     and name.name not in habits.UNKNOWNS[:4] + habits.DESIGNS
                 )
                 yield Usage(
-                    (claim.left, claim.right), defines=new and unusual and len(self.steps) > 1
+                    (claim.left, claim.right), defines=new and unusual and not self.is_one_line
                 )
             else:
                 yield from (
                     Usage((side,))
-                    for side in (link.left, link.right)
-                    if isinstance(side, n.Term) and not isinstance(side, n.Listing | n.Space)
+                    for side in link.terms
+                    if not isinstance(side, n.Listing | n.Space)
                 )
-            seen.update(
-                symbols(*(side for side in (link.left, link.right) if isinstance(side, n.Term)))
-            )
-
-
-def _is_range(link: Link) -> bool:
-    """i = 1, …, n and j ∈ {1, …, p} are not steps, and nor is ℝᵖ → ℝ."""
-    heads = link.head.items if isinstance(link.head, n.Listing) else [link.head]
-    indices = all(
-        isinstance(head, n.Symbol) and head.name in "ijkltmn" and not head.sub for head in heads
-    )
-    items = link.right.items if isinstance(link.right, n.Listing) else ()
-    listing = any(isinstance(item, n.Dots) for item in items)
-    signature = isinstance(link.head, n.Space) or (
-        isinstance(link.right, n.Space) and link.sign is not None and link.sign.relation == "→"
-    )
-    return link.sign is not None and (
-        signature or (indices and (listing or link.sign.relation == "∈"))
-    )
+            seen.update(link.symbols)

@@ -58,7 +58,11 @@ class Constructs(Shaper):
                 shape = self.fit(variable)[1] if kind.startswith("arg") else SCALAR
                 return replace(term, body=self.scalar(body)), shape
             case n.Listing(items) if not any(isinstance(item, n.Dots) for item in items):
-                return self._matrix(n.Matrix((items,), span=term.span), stackable=True)
+                with self.unless_read_otherwise():
+                    entries = tuple(map(self.scalar, items))
+                return n.Matrix(tuple(zip(entries)), span=term.span), Shape(
+                    Size.of(len(items)), ONE
+                )
             case n.Dots():
                 raise UnsupportedError("symridge does not fill in this ellipsis", term.span)
         return super().construct(term)
@@ -98,7 +102,8 @@ class Constructs(Shaper):
         if shape.is_matrix and len(indices) == 1 and kind is None:
             indices = (indices[0], None)
         if shape.is_scalar or shape.is_matrix != (len(indices) == 2):
-            self.clash(term, (entry.term, shape), "has no such entry")
+            with self.unless_read_otherwise():
+                self.clash(term, (entry.term, shape), "has no such entry")
         positions = tuple(
             self._position(i, size, whole) for i, size in zip(indices, shape, strict=False)
         )
@@ -202,7 +207,8 @@ class Constructs(Shaper):
             ):
                 arguments.append(self.fit(argument)[0])
             else:
-                arguments.append(self.alike((parameters[place], argument), "put for")[0][1])
+                with self.unless_read_otherwise():
+                    arguments.append(self.alike((parameters[place], argument), "put for")[0][1])
         return replace(term, arguments=tuple(arguments)), self.shape_of(term.function)
 
     def _apply(self, term: n.Apply) -> Fitted:

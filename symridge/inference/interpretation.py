@@ -68,11 +68,13 @@ class Interpretation:
         self._mentioned: list[str] = []
         self.indices: dict[n.Symbol, Size] = {}
         self.shapes: dict[n.Symbol, Shape] = {}
-        self._declared = {s.symbol: s for s in reversed(statements) if isinstance(s, Shaped)}
+        self._declared = _declarations(statements)
         resolved = []
         for usage in usages:
             with suppress(SymridgeError):
-                resolved.append(replace(usage, terms=tuple(map(self.resolve, usage.terms))))
+                terms = tuple(filter(can_fit, map(self.resolve, usage.terms)))
+                whole = len(terms) == len(usage.terms)
+                resolved += [replace(usage, terms=terms)] if whole else [Usage((t,)) for t in terms]
         self._is_identity = any(usage.terms == (lexicon.design, n.Symbol("I")) for usage in usages)
         self.kinds = Kinds(lexicon, resolved, statements)
         if self._fit(resolved):
@@ -241,7 +243,7 @@ class Interpretation:
             len(self.sizes.bound),
             len(self.shapes),
         )
-        taken, shaper.named = set(self._taken), self._closed
+        taken, shaper.named, shaper.is_trial = set(self._taken), self._closed, False
         self._mentioned = [
             s.name
             for s in symbols(*resolved)
@@ -286,6 +288,22 @@ class Interpretation:
             case n.IndexSum(index=n.Symbol() as index):
                 term = replace(term, upper=size_term(self.indices[indices[index]]))
         return map_children(term, lambda child: self._finished(child, indices))
+
+
+def _declarations(statements: Sequence[Statement]) -> dict[n.Symbol, Shaped]:
+    """The first of each symbol, with the sizes that it leaves to a later one of the same kind."""
+    found: dict[n.Symbol, Shaped] = {}
+    for said in statements:
+        if isinstance(said, Shaped):
+            first = found.setdefault(said.symbol, said)
+            if first.kind == said.kind and not (first.rows or first.columns or first.square):
+                found[said.symbol] = said
+    return found
+
+
+def can_fit(term: n.Term) -> bool:
+    """Whether some choice of kinds could give the term a shape."""
+    return not any(isinstance(t, n.Dots | n.Words | n.Space | n.Conditional) for t in walk(term))
 
 
 def layouts(terms: Sequence[n.Term]) -> Sequence[Layout]:

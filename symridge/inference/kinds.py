@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from heapq import nsmallest
 from itertools import combinations
-from math import inf
 
 from symridge.inference import habits
 from symridge.inference.families import placed
@@ -18,9 +18,13 @@ from symridge.inference.resolver import member_of
 from symridge.inference.statements import Kind, Part, Shaped, Statement
 from symridge.terms import nodes as n
 from symridge.terms.claims import Has, Property
+from symridge.terms.context import size_symbol
 from symridge.terms.tree import walk
 
 Move = dict[n.Symbol, Kind]
+
+_MOST_PAIRS = 30
+"""The double changes that are tried for one line, the most usual first."""
 
 _OF_ANY_KIND = {
     Property.POSITIVE,
@@ -68,6 +72,10 @@ class Kinds:
                     self._fixed.setdefault(symbol, "matrix")
                 case Has(n.Symbol() as symbol, Property.POSITIVE | Property.NONNEGATIVE):
                     self._signed.add(symbol)
+        for said in (s for s in statements if isinstance(s, Shaped)):
+            for name in (name for size in (said.rows, said.columns) if size for name in size.names):
+                if (count := size_symbol(name)) not in lexicon.not_scalar:
+                    self._fixed.setdefault(count, "scalar")
         names = (usage.terms[0] for usage in self._usages if usage.defines)
         self._defined = {name.function if isinstance(name, n.Call) else name for name in names}
         self._not_scalar = set(map(self._key, lexicon.not_scalar))
@@ -177,48 +185,58 @@ class Kinds:
             }
             for pool in (symbols, everything)
         ]
+        letters = list({frozenset(move.items()): move for move in letters}.values())
         pairs = [a | b for a, b in combinations(singles, 2) if a.keys() != b.keys()]
-        return (
-            letters
-            + scalars
-            + pairs
-            + [a | b for a, b in combinations(letters, 2) if len(a | b) > 2]
-        )
+        pairs += [a | b for a, b in combinations(letters, 2) if len(a | b) > 2]
+        return letters + scalars + nsmallest(_MOST_PAIRS, pairs, key=self._price)
+
+    def _price(self, move: Move) -> float:
+        return sum(self.costs(s)[kind] - self.costs(s)[self[s]] for s, kind in move.items())
 
     def improve(self, cost_of: Callable[[Usage], float]) -> bool:
         """Lower the total cost until no move helps. Whether any kind changed."""
-        involved = {usage: self._open(usage) for usage in self._usages}
+        involved = {id(usage): self._open(usage) for usage in self._usages}
         users = defaultdict(list)
-        for usage, symbols in involved.items():
-            for symbol in symbols:
+        for usage in self._usages:
+            for symbol in involved[id(usage)]:
                 users[symbol].append(usage)
         budget = 1_500 + 12 * len(involved)
         known: dict[tuple[int, tuple[Kind, ...]], float] = {}
 
+        explored: set[tuple[int, tuple[Kind, ...]]] = set()
+
+        def key(usage: Usage) -> tuple[int, tuple[Kind, ...]]:
+            return id(usage), tuple(self[symbol] for symbol in involved[id(usage)])
+
         def cost(usage: Usage) -> float:
-            key = id(usage), tuple(self[symbol] for symbol in involved[usage])
-            if key not in known:
-                known[key] = cost_of(usage)
-            return known[key]
+            if (state := key(usage)) not in known:
+                known[state] = cost_of(usage)
+            return known[state]
 
         def gain(usage: Usage, move: Move) -> float:
             before: Move = {symbol: self[symbol] for symbol in move}
-            price = sum(self.costs(s)[kind] - self.costs(s)[before[s]] for s, kind in move.items())
+            price = self._price(move)
             touched = list({id(u): u for symbol in move for u in users[symbol]}.values())
-            own = cost(usage)
-            if price >= own * len(touched) or len(known) > budget:
+            old, own = sum(map(cost, touched)), cost(usage)
+            if price >= old or len(known) > budget:
                 return 0
             self._apply(move)
-            new = sum(map(cost, touched)) if cost(usage) < own else inf
+            left = old - price if cost(usage) < own else 0
+            for other in touched:
+                left -= cost(other) if left > 0 else 0
             self._apply(before)
-            return 0 if new == inf else sum(map(cost, touched)) - new - price
+            return max(left, 0)
 
         # Simple changes are tried everywhere before any compound one, which costs far more.
         changed, depth = False, 0
         while depth < 2:
             improved = False
-            for usage, symbols in involved.items():
+            for usage, symbols in zip(self._usages, involved.values(), strict=True):
                 while cost(usage) and len(known) <= budget:
+                    if depth:
+                        if key(usage) in explored:
+                            break
+                        explored.add(key(usage))
                     moves = self._compound(symbols, list(users)) if depth else self._simple(symbols)
                     best = max(moves, key=partial(gain, usage), default={})
                     if not best or gain(usage, best) < 1e-9:

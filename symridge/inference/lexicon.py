@@ -123,6 +123,10 @@ class Lexicon:
         self.primed_names = {
             side.term for side in left_sides if isinstance(side, n.Prime) and self._also_uses_t()
         }
+        if self._also_uses_t():  # In k(x, x′), the prime marks a second point.
+            arguments = (a for _, inside in self._calls() for a in arguments_of(inside))
+            points = (a.term for a in arguments if isinstance(a, n.Prime))
+            self.primed_names |= {p for p in points if isinstance(p, n.Symbol) and p.name.islower()}
         self._matrices = {
             s.term for s in statements if isinstance(s, Has) and s.property not in _SIGNS
         }

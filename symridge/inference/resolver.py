@@ -76,10 +76,14 @@ class Resolver:
                 return self._index_sum(term)
             case n.Optimum(_, (), body) if unknown := self.lexicon.unknown_in(body):
                 return replace(term, variables=(unknown,), body=self(body))
-            case n.Apply("E" | "Var" | "Cov" as operator, (n.Conditional(inner), *_)):
+            case n.Apply("E" | "Var" | "Cov" as operator, (n.Conditional(inner, known), *_)):
+                if any(s.name in habits.RESPONSES[:2] for s in symbols(known)):
+                    raise UnsupportedError("symridge does not condition on the response", term.span)
                 return n.Apply(operator, (self(inner),), span=term.span)
             case n.Apply("Bias", (estimator, *_)):
                 return self._bias(estimator)
+            case n.Apply("Normal", (_, _)):
+                raise UnsupportedError("this law names no point to take a density at", term.span)
             case n.Apply("Normal", (n.Conditional(point, n.Listing((mean, covariance))),)):
                 return n.Apply(
                     "Normal", (self(point), self(mean), self(covariance)), span=term.span
@@ -137,9 +141,9 @@ class Resolver:
             return self(n.Apply(operator, (bare(inside),), span=span))
         if name.name in habits.DENSITIES and (found := density(inside, lexicon)) is not None:
             return replace(self(found), span=span)
-        if (name.name in habits.DENSITIES and name not in lexicon.defined_functions) or isinstance(
-            inside, n.Conditional
-        ):
+        # The p of p(x, y) and that of p(z) are two functions.
+        defined = name in lexicon.defined_functions and lexicon.functions[name] == arguments
+        if (name.name in habits.DENSITIES and not defined) or isinstance(inside, n.Conditional):
             raise UnsupportedError("symridge does not know this density", span)
         if lexicon.indices(name) and name not in lexicon.defined_functions:
             return self._symbol(name)

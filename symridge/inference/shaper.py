@@ -2,7 +2,8 @@
 the size of each I, 0 and 1, what a dot or a pair of bars is, and the sense of an evident abuse."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NoReturn
@@ -52,6 +53,8 @@ class Shaper:
     layout: Layout = Layout.STANDARD
     named: Callable[[Size], Size] = field(default=lambda size: size)
     """How a size is to be called in a message."""
+    is_trial: bool = True
+    """Whether only the cost of the fit is wanted, so that no message need be worded."""
     abuses: list[str] = field(default_factory=list)
     strain: float = 0
     """How unusual the reading is, apart from its abuses."""
@@ -101,8 +104,20 @@ class Shaper:
     def clash(
         self, place: n.Term, first: Fitted, verb: str, second: Fitted | None = None
     ) -> NoReturn:
+        if self.is_trial:
+            raise ShapeError("the shapes do not fit", place.span)
         other = f" {self.described(*second)}" if second else ""
         raise ShapeError(f"{self.described(*first)} {verb}{other}", place.span)
+
+    @contextmanager
+    def unless_read_otherwise(self) -> Iterator[None]:
+        """For notation with several senses, where a clash shows only that another one is meant."""
+        try:
+            yield
+        except ShapeError as error:
+            if self.is_trial:
+                raise
+            raise UnsupportedError(f"the notation is not understood: {error}", error.span) from None
 
     def square(self, term: n.Term, otherwise: str) -> Fitted:
         fitted, shape = self.fit(term)
@@ -209,7 +224,8 @@ class Shaper:
             )
             return replace(term, base=n.Norm(replace(base, brackets=""))), SCALAR
         if not self.sizes.unify(*shape):
-            self.clash(term, (term.base, shape), "is not square, so it has no powers")
+            with self.unless_read_otherwise() if symbols(exponent) else nullcontext():
+                self.clash(term, (term.base, shape), "is not square, so it has no powers")
         return replace(term, base=base, exponent=exponent), shape
 
     def norm(self, term: n.Norm, squared: bool) -> n.Term:

@@ -77,7 +77,7 @@ class Line:
     @property
     def is_alone(self) -> bool:
         """A text of one line is there to be checked, so nothing in it is a premise by default."""
-        return len(self.readings.text.steps) == 1
+        return self.readings.text.is_one_line
 
     def has(self, *cues: Cue) -> bool:
         defining = (
