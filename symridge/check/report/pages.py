@@ -27,7 +27,7 @@ from symridge.terms.sizes import Shape
 
 _FAULTS = Verdict.WRONG, Verdict.CARRIED, Verdict.UNCHECKED
 _MOST_LINES = 8
-_GLOSSES = {
+GLOSSES = {
     Verdict.TESTED: "A tested step held on random numbers, but was not proved.",
     Verdict.GIVEN: "A given step is a definition or an assumption, and is taken on trust.",
 }
@@ -37,15 +37,15 @@ def document(report: Report) -> Document:
     files, several = report.files, len(report.files) > 1
     blocks: list[Block] = []
     for file in files:
-        blocks += [Heading((_headline(file),))] * several
+        blocks += [Heading((headline(file),))] * several
         blocks += [*findings(file), *_setting(file.steps)]
     if several:
         rows = tuple(((str(file.path),), (_outcome(file),)) for file in files)
         blocks += Heading(("Summary",)), Table((("File",), ("Result",)), rows)
     verdicts = {step.verdict for step in report.steps if not is_declaration(step)}
-    glosses = (gloss for verdict, gloss in _GLOSSES.items() if verdict in verdicts)
+    glosses = (gloss for verdict, gloss in GLOSSES.items() if verdict in verdicts)
     blocks += Paragraph((" ".join(glosses),)), Paragraph((tally(report),))
-    title = f"Check of {len(files)} files" if several else _headline(files[0])
+    title = f"Check of {len(files)} files" if several else headline(files[0])
     kept = tuple(block for block in blocks if block != Paragraph(("",)))
     return Document((title,), kept, partial(report_data, report))
 
@@ -62,7 +62,7 @@ def tally(report: Report) -> str:
     return f"{total} step{'s' * (total > 1)}{where}: {', '.join(parts)}."
 
 
-def _headline(file: CheckedFile) -> str:
+def headline(file: CheckedFile) -> str:
     return f"{file.path}: {_outcome(file)}" if file.path else _outcome(file).capitalize()
 
 
@@ -84,7 +84,7 @@ def _lines(steps: Sequence[Step]) -> str:
 
 
 def _setting(steps: Sequence[Step]) -> list[Block]:
-    items = tuple(_assumptions(steps))
+    items = tuple(assumptions(steps))
     return (
         [Paragraph(("The steps were judged with these shapes and facts:",)), Bullets(items)]
         if items
@@ -92,7 +92,7 @@ def _setting(steps: Sequence[Step]) -> list[Block]:
     )
 
 
-def _assumptions(steps: Sequence[Step]) -> Iterator[Sentence]:
+def assumptions(steps: Sequence[Step]) -> Iterator[Sentence]:
     if shapes := _shapes(steps):
         yield say("Shapes: {shapes}.", shapes=_apart(shapes))
     facts = dict.fromkeys(fact for step in steps for fact in step.facts)

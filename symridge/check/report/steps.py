@@ -12,6 +12,7 @@ from symridge.check.links import Link
 from symridge.check.reading.places import Place, Problem
 from symridge.check.reading.source import Source
 from symridge.check.rulings import Ruling
+from symridge.errors import Span
 from symridge.proof.verdict import Verdict
 from symridge.terms.claims import Claim, Fact
 from symridge.terms.nodes import Symbol, Term
@@ -37,6 +38,8 @@ class Step:
     shapes: Mapping[Symbol, Shape] = field(default_factory=dict)
     cause: Place | None = None
     """For a carried step, the wrong one that it inherits from."""
+    span: Span | None = None
+    """Where its relation sign stands in the Source."""
     _diagnose: Callable[[], Diagnosis] = Diagnosis
 
     @property
@@ -126,6 +129,7 @@ def _ruled(ruling: Ruling, source: Source) -> Step:
         ruling.habits,
         ruling.shapes,
         source.locate(ruling.cause.span[0]) if ruling.cause else None,
+        link.span,
         partial(_diagnosis, ruling, source),
     )
 

@@ -1,0 +1,1 @@
+"""The live page: a server on this machine, and the three views that it answers."""

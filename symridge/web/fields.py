@@ -1,0 +1,64 @@
+"""What the page sends, and the parts that its replies share."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from symridge.document.html import fragment
+from symridge.document.model import Block, Document, Heading
+from symridge.errors import SymridgeError
+
+T = TypeVar("T")
+Reply = dict[str, Any]
+
+_NARROWEST, _WIDEST = 14, 48
+_CONTROLS = {
+    "--decimal point": "Decimal mark: point",
+    "--decimal comma": "Decimal mark: comma",
+    "--features": "Features",
+    "--target": "Target",
+    "--no-header": "Header: no",
+    "--header": "Header: yes",
+    "--wrt": "Unknown",
+    "--subject-to": "Subject to",
+    "--given": "Facts",
+}
+"""The page's names for the options that the library's messages mention."""
+
+
+@dataclass(frozen=True)
+class Fields:
+    """A JSON object. A field that is missing takes its default, and must otherwise be like it."""
+
+    sent: dict[str, Any]
+
+    def get(self, name: str, default: T) -> T:
+        value: T = self.sent.get(name, default)
+        if type(value) is not type(default):
+            raise SymridgeError(f"The field {name} must be of type {type(default).__name__}.")
+        return value
+
+    def optional(self, name: str) -> str | None:
+        return self.get(name, "").strip() or None
+
+    @property
+    def facts(self) -> list[str]:
+        facts: list[Any] = self.get("facts", [])
+        if not all(isinstance(fact, str) for fact in facts):
+            raise SymridgeError("Each fact is text, such as 'W symmetric'.")
+        return facts
+
+    def html(self, *blocks: Block) -> str:
+        """With formulas broken to the width, in ems, that the page has for them."""
+        html = fragment(blocks, min(max(self.get("width", _WIDEST), _NARROWEST), _WIDEST))
+        return re.sub(' style="[^"]*"', "", html)  # The page's policy allows only style sheets.
+
+    def titled(self, document: Document) -> str:
+        return self.html(Heading(document.title), *document.blocks)
+
+
+def in_page_terms(message: str) -> str:
+    """Later lines quote what was typed, and stay as they are."""
+    first, *rest = message.split("\n")
+    first = re.sub("|".join(_CONTROLS), lambda option: f"“{_CONTROLS[option[0]]}”", first)
+    return "\n".join([first, *rest])

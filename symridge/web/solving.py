@@ -1,0 +1,59 @@
+"""The Solve view: the exact answer for a pasted table, and its figures."""
+
+from dataclasses import replace
+from io import StringIO
+
+from flint import fmpq
+
+from symridge.document.formats import render
+from symridge.ridge.figures.api import plot
+from symridge.ridge.figures.curves import order_of, root_span
+from symridge.ridge.problem import Ridge
+from symridge.web.fields import Fields, Reply
+
+_DIGITS = 10
+_HEADERS = {"yes": True, "no": False}
+
+
+def solve(fields: Fields) -> Reply:
+    """The minimiser comes apart from the rest, to stay in sight of the slider."""
+    solution = _problem(fields).solve(_DIGITS).checked()
+    document, answer = solution.document(), solution.coefficient_blocks()
+    rest = tuple(block for block in document.blocks if block not in answer)
+    return {
+        "answer": fields.html(*answer),
+        "html": fields.titled(replace(document, blocks=rest)),
+        "latex": render(document, "latex"),
+    }
+
+
+def geometry(fields: Fields) -> Reply:
+    return {"html": fields.html(plot("geometry", _problem(fields)).block())}
+
+
+def path(fields: Fields) -> Reply:
+    """With the powers of ten between which the slider has something to show."""
+    problem = _problem(fields)
+    html = fields.html(plot("path", problem).block())
+    low, high = root_span(problem.at().solve().fit.denominator)
+    largest = problem.at(0).solve().statistic("budget")
+    top = order_of(fmpq(largest.p, largest.q)) if largest else 0
+    return {
+        "html": html,
+        "ranges": {"lambda": [low - 1, high + 1.5], "budget": [top - 2, top + 0.2]},
+    }
+
+
+def _problem(fields: Fields) -> Ridge:
+    return Ridge.from_table(
+        StringIO(fields.get("table", "")),
+        fields.optional("lambda"),
+        budget=fields.optional("budget"),
+        target=fields.optional("target"),
+        features=fields.optional("features"),
+        intercept=fields.optional("intercept"),
+        degree=fields.get("degree", 1),
+        standardize=fields.get("standardize", False),
+        header=_HEADERS.get(fields.get("header", "")),
+        decimal=fields.optional("decimal"),
+    )
