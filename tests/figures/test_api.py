@@ -137,3 +137,10 @@ def test_a_notebook_gets_the_picture():
 def test_refusals(call, message):
     with pytest.raises(sr.SymridgeError, match=message):
         call()
+
+
+def test_a_fit_at_a_given_lambda_takes_longer_numbers_than_a_path():
+    problem = sr.Ridge([[k / 29] for k in range(30)], [k % 7 for k in range(30)], degree=18)
+    assert problem.plot("fit", lam=1).drawn("svg")
+    with pytest.raises(sr.SymridgeError, match="fewer digits"):
+        problem.plot("path")

@@ -115,3 +115,7 @@ def test_many_long_names_leave_room_for_the_path(legend):
 )
 def test_numbers(value, digits, written):
     assert number(value, digits) == written
+
+
+def test_long_tick_labels_are_fewer():
+    assert_legible(sr.Ridge([[0, 0]], [0], budget="1e-9", intercept="free").plot("geometry"))

@@ -250,3 +250,5 @@ def test_a_line_is_named_by_its_formula(legend):
     words = legend(sr.Ridge(*LINE, 2, intercept="penalized", names=["t"]).plot("fit").figure())
     assert "2 − 0.2 t" in words
     assert "0.565 + 0.261 t" in words
+    years = sr.Ridge([[2000], [2001], [2003]], [1, 2, 2], 2, intercept="free", names=["year"])
+    assert "year" not in legend(years.plot("fit").figure())

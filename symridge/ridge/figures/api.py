@@ -15,7 +15,7 @@ from symridge.errors import LimitError, SymridgeError
 from symridge.ridge.course import Notation, read_notation
 from symridge.ridge.figures.examples import EXAMPLES, POLYNOMIAL, Example
 from symridge.ridge.figures.kinds import KINDS, find_kind, lettering_of
-from symridge.ridge.figures.outline import outline_of
+from symridge.ridge.figures.outline import outline_of, require_short
 from symridge.ridge.figures.settings import Truth, read_lambdas, read_truth, taken_by_truth
 
 if TYPE_CHECKING:
@@ -144,6 +144,9 @@ def _plot(
         outline, is_example=is_example, is_scaled=notation.scale.ratio(2) != 1,
         has_lambda=outline.has_lambda or grid is not None,
     )  # fmt: skip
+    if not isinstance(source, Example):
+        needs_path = kind != "fit" or not outline.has_lambda or source.budget is not None
+        require_short(source, needs_path)
     caption = map_terms(KINDS[kind].caption(outline), lettering_of(notation))
     return Plot(
         kind, caption, source, read_truth(values, outline.size), read_lambdas(grid), notation

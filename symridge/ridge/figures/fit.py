@@ -15,7 +15,7 @@ from symridge.ridge.figures.scene import Scene, Solved
 from symridge.ridge.figures.style import GREY, INK, SERIES, Entry, add_legend
 from symridge.ridge.path import reduction_of
 
-_POINTS, _LONGEST_EQUATION = 300, 20
+_POINTS, _LONGEST_FORMULA = 300, 22
 _AREA = 16
 _CROWD = 2_000
 """More points than this are a bitmap, which keeps the file small."""
@@ -84,13 +84,13 @@ def _curves(axes: Axes, scene: Scene, fits: Fits) -> list[Entry]:
 
     reach = _OVERSHOOT * (np.ptp(y) or abs(y[0]) or 1) if labels.degree > 1 else np.inf
     entries: list[Entry] = [(points, "data")]
-    seen = [y]
+    seen, formulas = [y], _formulas(scene, fits, y)
     for index, (solved, label, style) in enumerate(fits):
         values = curves.polynomial(
             [fmpq(0)] * (not has_intercept) + solved.theta.entries(), exactly
         )
         (line,) = axes.plot(across, values, gid=f"fit-{index}", zorder=2 + (not index) / 2, **style)
-        entries.append((line, label + _equation(scene, solved) * (len(fits) <= 3)))
+        entries.append((line, label + formulas[index]))
         nearest = values[abs(values - y.mean()).argmin()]
         seen += [np.clip(values, y.min() - reach, y.max() + reach), np.array([nearest])]
     axes.set(xlim=across[[0, -1]], ylim=_padded(np.concatenate(seen)))
@@ -99,13 +99,18 @@ def _curves(axes: Axes, scene: Scene, fits: Fits) -> list[Entry]:
     return entries
 
 
-def _equation(scene: Scene, solved: Solved) -> str:
-    """A line's formula for its legend, if that is short."""
-    *intercept, slope = curves.floats(solved.theta)
-    name = text(scene.problem.names[-1], _LONGEST_EQUATION)
-    formula = " + ".join([*map(number, intercept), f"{number(slope)} {name}"]).replace("+ −", "− ")
-    is_shown = scene.outline.degree == 1 and name and len(formula) < _LONGEST_EQUATION
-    return f"\n{formula}" if is_shown else ""
+def _formulas(scene: Scene, fits: Fits, y: Floats) -> list[str]:
+    """Of lines, for the legend. None if one is long, or if its rounding would move it visibly."""
+    name, formulas = text(scene.problem.names[-1], _LONGEST_FORMULA), []
+    for solved, _, _ in fits:
+        *intercept, slope = curves.floats(solved.theta)
+        formula = " + ".join([*map(number, intercept), f"{number(slope)} {name}"])
+        formulas.append("\n" + formula.replace("+ −", "− "))
+        is_faithful = np.abs(intercept).sum() <= 10 * np.ptp(y)
+        is_short = len(formula) < _LONGEST_FORMULA and len(fits) <= 3
+        if not (scene.outline.degree == 1 and name and is_short and is_faithful):
+            return [""] * len(fits)
+    return formulas
 
 
 def _against_observed(axes: Axes, scene: Scene, fits: Fits) -> list[Entry]:

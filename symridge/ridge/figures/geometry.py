@@ -16,7 +16,7 @@ from symridge.ridge.figures.plane import Plane, plane_of
 from symridge.ridge.figures.scene import Scene
 from symridge.ridge.figures.style import FAINT, INK, PLAIN, RIDGE, TINT, Entry, add_legend
 
-_ASPECT, _MARGIN, _CONTOURS = 1.35, 0.08, 7
+_ASPECT, _MARGIN, _CONTOURS = 1.35, 0.08, 6
 _LOPSIDED = 5
 """Past this ratio of width to height, a region that is no disc is drawn with unequal scales."""
 _FAR, _TOO_FAR = 15, 1e9
@@ -104,7 +104,7 @@ def _contours(axes: Axes, plane: Plane, view: View) -> list[Entry]:
     if not (step := float(np.ptp(seen)) / _CONTOURS):
         return []
     touching = float(loss.radii(plane.ridge))
-    if view.holds(plane.plain) and touching > step / 2:
+    if view.holds(plane.plain) and touching > 0.7 * step:
         step = touching / round(touching / step)
     radii = touching + step * np.arange(-2 * _CONTOURS, 2 * _CONTOURS)
     for radius in radii[(radii > step / 4) & (radii != touching) & (radii < seen.max())]:

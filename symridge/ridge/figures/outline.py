@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from symridge.errors import LimitError
-from symridge.limits import MAX_PATH_DIGITS, MAX_PLOTTED_COLUMNS, MAX_PLOTTED_ROWS
+from symridge.limits import MAX_PATH_DIGITS, MAX_PLOTTED_COLUMNS, MAX_PLOTTED_ROWS, MAX_SOLVE_DIGITS
 
 if TYPE_CHECKING:
     from symridge.ridge.problem import Ridge
@@ -55,7 +55,6 @@ def _penalty_form(problem: "Ridge") -> PenaltyForm:
 
 
 def _require_drawable(problem: "Ridge") -> None:
-    from symridge.ridge.linear import require_size
     from symridge.tables.columns import height
 
     model, setting = problem.model, problem.setting
@@ -63,8 +62,10 @@ def _require_drawable(problem: "Ridge") -> None:
         raise LimitError(
             f"A figure takes at most {MAX_PLOTTED_ROWS:,} rows, and this has {model.design.rows:,}."
         )
-    most = MAX_PLOTTED_COLUMNS + (model.intercept != "none")
-    require_size(model.size, model.entry_bits, most, MAX_PATH_DIGITS, "The path behind a figure")
+    if (count := len(setting.labels.powers)) > MAX_PLOTTED_COLUMNS:
+        raise LimitError(
+            f"A figure takes at most {MAX_PLOTTED_COLUMNS} columns, and this has {count:,}."
+        )
     for columns in filter(None, (model.design, model.response, model.weights)):
         for column, denominator in zip(columns.numerators.T, columns.denominators, strict=True):
             require_moderate(height(column), denominator, "A column of the data", _ORDERS)
@@ -73,6 +74,14 @@ def _require_drawable(problem: "Ridge") -> None:
     for what, number in ("λ", setting.parameter), ("The budget", setting.budget):
         if number is not None:
             require_moderate(int(number.p), int(number.q), what)
+
+
+def require_short(problem: "Ridge", needs_path: bool) -> None:
+    """Refuse now what the exact solver would refuse while the figure is drawn."""
+    from symridge.ridge.linear import require_size
+
+    model, digits = problem.model, MAX_PATH_DIGITS if needs_path else MAX_SOLVE_DIGITS
+    require_size(model.size, model.entry_bits, model.size, digits, "The solution behind a figure")
 
 
 def require_moderate(top: int, bottom: int, what: str, orders: int = _LAMBDA_ORDERS) -> None:
