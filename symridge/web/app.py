@@ -26,6 +26,7 @@ TASKS: dict[str, Callable[[Fields], Reply]] = {
     "derive": deriving.derive,
     "frames": deriving.frames,
     "solve": solving.solve,
+    "exact": solving.exact,
     "geometry": solving.geometry,
     "path": solving.path,
 }

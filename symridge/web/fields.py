@@ -12,18 +12,20 @@ T = TypeVar("T")
 Reply = dict[str, Any]
 
 _NARROWEST, _WIDEST = 14, 48
-_CONTROLS = {
-    "--decimal point": "Decimal mark: point",
-    "--decimal comma": "Decimal mark: comma",
-    "--features": "Features",
-    "--target": "Target",
-    "--no-header": "Header: no",
-    "--header": "Header: yes",
-    "--wrt": "Unknown",
-    "--subject-to": "Subject to",
-    "--given": "Facts",
+_REWORDINGS = {
+    r"--decimal (point|comma)": r"“Decimal mark: \1”",
+    r"--features": "“Features”",
+    r"--target": "“Target”",
+    r"--no-header": "“Header: no”",
+    r"--header": "“Header: yes”",
+    r"(?<=as in )--wrt (\S+)\.": r"“Unknown: \1”.",
+    r"--wrt": "“Unknown”",
+    r"--subject-to": "“Subject to”",
+    r"--given": "“Facts”",
+    r"name its --encoding": "save it as UTF-8",
+    r"^<text>:(\d+):(\d+)": r"Line \1, column \2",
 }
-"""The page's names for the options that the library's messages mention."""
+"""The library's messages mention the options of the command, and the page has controls."""
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,7 @@ class Fields:
 
     def html(self, *blocks: Block) -> str:
         """With formulas broken to the width, in ems, that the page has for them."""
-        html = fragment(blocks, min(max(self.get("width", _WIDEST), _NARROWEST), _WIDEST))
-        return re.sub(' style="[^"]*"', "", html)  # The page's policy allows only style sheets.
+        return fragment(blocks, min(max(self.get("width", _WIDEST), _NARROWEST), _WIDEST))
 
     def titled(self, document: Document) -> str:
         return self.html(Heading(document.title), *document.blocks)
@@ -60,5 +61,6 @@ class Fields:
 def in_page_terms(message: str) -> str:
     """Later lines quote what was typed, and stay as they are."""
     first, *rest = message.split("\n")
-    first = re.sub("|".join(_CONTROLS), lambda option: f"“{_CONTROLS[option[0]]}”", first)
+    for pattern, wording in _REWORDINGS.items():
+        first = re.sub(pattern, wording, first)
     return "\n".join([first, *rest])

@@ -27,6 +27,11 @@ def solve(fields: Fields) -> Reply:
     }
 
 
+def exact(fields: Fields) -> Reply:
+    """With the fractions that are too long to show."""
+    return {"json": _problem(fields).solve().checked().json()}
+
+
 def geometry(fields: Fields) -> Reply:
     return {"html": fields.html(plot("geometry", _problem(fields)).block())}
 

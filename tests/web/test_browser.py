@@ -1,5 +1,6 @@
 """The three views, driven in Chromium."""
 
+import json
 import re
 from pathlib import Path
 
@@ -150,6 +151,7 @@ def test_solve_follows_the_table_and_the_slider(page):
     expect(answer).to_contain_text("1/7")
     page.reload()
     expect(answer).to_contain_text("1/7")
+    assert json.loads(downloaded(page, "Download the JSON output"))["lambda"]["exact"] == "30"
 
 
 def test_every_view_fits_a_narrow_dark_screen_and_names_its_controls(page):

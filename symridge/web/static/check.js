@@ -35,7 +35,9 @@ export function startCheck() {
   function show(reply) {
     steps = reply?.steps ?? [];
     editor.mark(steps);
+    const focused = [...list.children].findIndex((item) => item.matches(":focus-within"));
     list.replaceChildren(...steps.map((step) => (step.item = stepItem(step))));
+    if (focused >= 0) focusOn(steps[focused]);
     find("#setting").innerHTML = reply?.setting ?? "";
     find("#glosses").textContent = reply?.glosses ?? "";
     const idle = draft.text.trim()
@@ -103,9 +105,13 @@ export function startCheck() {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     const here = stepsAtCaret();
-    const step = here.find(isFault) ?? here[0] ?? steps.find(isFault) ?? steps[0];
-    if (step) (find(".accept:enabled", step.item) ?? find(".jump", step.item)).focus();
+    focusOn(here.find(isFault) ?? here[0] ?? steps.find(isFault) ?? steps[0]);
   });
+
+  function focusOn(step) {
+    if (!step) return editor.area.focus();
+    (find(".accept:enabled", step.item) ?? find(".jump", step.item)).focus();
+  }
 
   const addFacts = (facts) => change({ facts: [...new Set([...draft.facts, ...facts])] });
 
@@ -141,6 +147,7 @@ export function startCheck() {
     const before = draft;
     if (!shelve(before) && !confirm("Your draft cannot be kept. Replace it anyway?")) return;
     editor.load(text);
+    showProblem(find("#fact-problem"));
     change({ name, facts });
     notify("The draft is replaced. Earlier ones are under Drafts.", () => load(before));
   }

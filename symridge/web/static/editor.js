@@ -4,6 +4,7 @@ import { find, make, typeInto } from "./tools.js";
 
 const TOKEN = /(\\(?:begin|end)\{[^{}]*\}|\\[[\]()\\]|\$+|&)|(\\[A-Za-z]+|\\.)|((?<!\d)%.*)/gu;
 const TOKEN_KINDS = ["layout", "command", "comment"];
+const MOST_COLOURED = 1500;
 const GRAVITY = ["given", "proved", "cited", "tested", "unchecked", "carried", "wrong"];
 
 /** The server counts characters, and JavaScript UTF-16 units. */
@@ -60,10 +61,12 @@ export class Editor {
     let [head, tail] = [0, 0];
     while (head < most && old[head] === lines[head]) head++;
     while (head + tail < most && old.at(-1 - tail) === lines.at(-1 - tail)) tail++;
-    const fresh = lines.slice(head, lines.length - tail).map((t) => make("div", {}, coloured(t)));
+    const row = (text) => make("div", {}, lines.length > MOST_COLOURED ? text : coloured(text));
+    const fresh = lines.slice(head, lines.length - tail).map(row);
     const after = this.#rows.slice(old.length - tail);
-    for (const row of this.#rows.slice(head, old.length - tail)) row.remove();
-    for (const row of fresh) find(".mirror", this.root).insertBefore(row, after[0] ?? null);
+    const mirror = find(".mirror", this.root);
+    for (const each of this.#rows.slice(head, old.length - tail)) each.remove();
+    for (const each of fresh) mirror.insertBefore(each, after[0] ?? null);
     [this.#lines, this.#rows] = [lines, this.#rows.slice(0, head).concat(fresh, after)];
     this.area.scrollTop = 0;
   }

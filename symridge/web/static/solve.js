@@ -1,8 +1,8 @@
 // The Solve view.
 
 import { keepForm } from "./memory.js";
-import { Lane, textOf, TYPING_MS } from "./requests.js";
-import { copy, find, notify, onFileChosen, roomIn, typeInto } from "./tools.js";
+import { Lane, post, textOf, TYPING_MS } from "./requests.js";
+import { copy, download, find, notify, onFileChosen, roomIn, typeInto } from "./tools.js";
 
 // The slider stops at round numbers, so that the exact answers stay short enough to read.
 const STOPS = [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8];
@@ -10,6 +10,14 @@ const valueAt = (stop) =>
   String(Number(`${STOPS.at(stop % STOPS.length)}e${Math.floor(stop / STOPS.length)}`));
 const stopNear = (power) => Math.round(STOPS.length * power);
 const numberIn = (text) => text.split("/").map(Number).reduce((top, bottom) => top / bottom);
+
+/** An image that is given a new source shows the old one until then, and so does not flicker. */
+function showFigure(place, html) {
+  const old = find("img", place);
+  place.innerHTML = html;
+  const fresh = find("img", place);
+  if (old && fresh) fresh.replaceWith(Object.assign(old, { src: fresh.src, alt: fresh.alt }));
+}
 
 export function startSolve() {
   const [form, pane, slider] = [find("#solve-form"), find("#solution"), find("#slider")];
@@ -30,7 +38,7 @@ export function startSolve() {
   const figures = ["geometry", "path"].map(
     (kind) =>
       new Lane(kind, find(`#${kind}`), (reply, isLatest) => {
-        find(`#${kind} .result`).innerHTML = reply?.html ?? "";
+        showFigure(find(`#${kind} .result`), reply?.html ?? "");
         if (!reply?.ranges || !isLatest) return;
         ranges = reply.ranges;
         showDial();
@@ -45,7 +53,8 @@ export function startSolve() {
     Object.assign(slider, { min: low - 1, max: high, ariaValueText: typed });
     slider.ariaLabel = dial === "lambda" ? "λ" : "The budget";
     const stop = stopNear(Math.log10(numberIn(typed)));
-    if (!Number.isNaN(stop)) slider.value = Math.min(Math.max(stop, low - 1), high);
+    if (stop === -Infinity) slider.value = slider.min;
+    else if (!Number.isNaN(stop)) slider.value = Math.min(Math.max(stop, low), high);
   }
 
   slider.oninput = () => {
@@ -54,11 +63,15 @@ export function startSolve() {
     field.dispatchEvent(new Event("input", { bubbles: true }));
   };
 
+  function request() {
+    const { dial, degree, standardize, lambda, budget, ...rest } = values();
+    const options = { degree: Number(degree || 1), standardize: Boolean(standardize) };
+    return { ...rest, ...options, [dial]: { lambda, budget }[dial] };
+  }
+
   function update(delay) {
     showDial();
-    const { dial, degree, standardize, lambda, budget, ...rest } = values();
-    const fields = { ...rest, degree: Number(degree || 1), standardize: Boolean(standardize) };
-    fields[dial] = { lambda, budget }[dial];
+    const fields = request();
     copier.disabled = true;
     if (!fields.table.trim()) return [answer, ...figures].forEach((lane) => lane.clear());
     answer.ask({ ...fields, width: room() }, delay);
@@ -74,6 +87,11 @@ export function startSolve() {
     );
   }
 
+  find("#download-json").onclick = () =>
+    post("exact", request()).then(
+      ({ json }) => download("solution.json", json),
+      (error) => notify(error.message),
+    );
   onFileChosen(find("#open-table"), find("#table-file"), open);
   update(0);
   return { open };

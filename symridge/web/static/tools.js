@@ -37,8 +37,9 @@ export function typeInto(area, text, start = 0, end = area.value.length) {
   const wanted = area.value.slice(0, start) + text + area.value.slice(end);
   area.focus({ preventScroll: true });
   area.setSelectionRange(start, end);
-  // Browsers insert line by line, which takes seconds for a long file.
-  if (text.length < 10_000) document.execCommand(text ? "insertText" : "delete", false, text);
+  // Browsers edit line by line, which takes seconds for a long file.
+  const isShort = text.length + end - start < 20_000;
+  if (isShort) document.execCommand(text ? "insertText" : "delete", false, text);
   if (area.value === wanted) return;
   area.value = wanted;
   area.dispatchEvent(new Event("input", { bubbles: true }));
