@@ -119,3 +119,4 @@ def test_numbers(value, digits, written):
 
 def test_long_tick_labels_are_fewer():
     assert_legible(sr.Ridge([[0, 0]], [0], budget="1e-9", intercept="free").plot("geometry"))
+    assert_legible(sr.Ridge([[1, 1]], ["-7e-5"], 0, intercept="free").plot("fit"))

@@ -18,7 +18,7 @@ from symridge.ridge.figures.style import GREY, PLAIN, RIDGE, Entry
 RIDGE_MARK: dict[str, Any] = {"marker": "o", "color": RIDGE, "markersize": 6}
 PLAIN_MARK: dict[str, Any] = {"marker": "D", "color": PLAIN, "markersize": 5.5}
 
-_MOST_TICKS, _CHARACTERS_ACROSS, _MOST_DECADES_TICKED = 6, 28, 6
+_MOST_TICKS, _CHARACTERS_ACROSS, _MOST_DECADES_TICKED = 6, 26, 6
 
 
 def add_ticks(axis: Axis) -> None:
@@ -33,6 +33,8 @@ def add_ticks(axis: Axis) -> None:
         room = _CHARACTERS_ACROSS * (found[1] - found[0]) / (high - low)
         if isinstance(axis, YAxis) or all(len(label) + 1 <= room for label in labels):
             break
+    else:
+        ticks, labels = ticks[::2], labels[::2]
     axis.set_ticks(ticks, labels)
 
 
