@@ -66,9 +66,9 @@ def homework(
     with progress_bar():
         done = api.homework(
             spec, output=output, questions=",".join(questions) if questions else None,
-            variants=variants, roster=roster, seed=seed, format=",".join(format) if format else None,
-            title=title, notation=notation, force=force, id_column=id_column, encoding=encoding,
-            jobs=cores(),
+            variants=variants, roster=roster, id_column=id_column, encoding=encoding, seed=seed,
+            format=",".join(format) if format else None, title=title, notation=notation,
+            force=force, jobs=cores(),
         )  # fmt: skip
     return show(f"{done}\n")
 

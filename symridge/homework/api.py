@@ -1,4 +1,4 @@
-"""`symridge.homework`: a different checked sheet for each student, with its solution and the key."""
+"""`symridge.homework`: a different checked sheet for each student, its solution, and the key."""
 
 import os
 import secrets

@@ -1,4 +1,4 @@
-"""The numeric questions as Moodle XML: a category for each, with a Cloze question for each variant."""
+"""The numeric questions as Moodle XML: a category each, with a Cloze question a variant."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction

@@ -3,14 +3,15 @@
 from functools import lru_cache
 
 from symridge.derivation.steps import Detail, Step
-from symridge.document.model import Block, Display, Line, Paragraph, Sentence, say
+from symridge.document.model import Block, Paragraph, say
 from symridge.document.phrases import stated
 from symridge.homework.dice import Dice
-from symridge.homework.posing import Ask, Posed, prose, symbol, words
+from symridge.homework.posing import Ask, Posed, prose, shown, symbol, words
 from symridge.homework.working import LOSS, POSITIVE, RIDGE, SIZE, THETA, Theory
 from symridge.ridge.scale import LAMBDA, Scale
 from symridge.terms.claims import Claim, Has
 from symridge.terms.nodes import Call, Term
+from symridge.terms.tree import symbols
 
 LOSSES = {
     LOSS: (),
@@ -61,9 +62,10 @@ def posed(
     """The question opens as the derivation does, with the symbols and the facts."""
     opening, context, objective = theory.contents()[0], theory.board.context, objective_of(theory)
     assert isinstance(opening, Paragraph)
-    statement = prose(opening.text, " The objective is"), Display((Line(NAME, "=", objective),))
+    statement = prose(opening.text, " The objective is"), shown(Claim(NAME, "=", objective))
     setup = say("{opening} We minimise {it}.", opening=opening.text, it=Claim(NAME, "=", objective))
-    facts: list[Sentence] = [stated(fact) for fact in context.facts if isinstance(fact, Has)]
+    used = symbols(objective)
+    facts = [stated(f) for f in context.facts if isinstance(f, Has) and f.term in used]
     return Posed(
         title, (*statement, *more), asks, solution, setup, context.shapes, objective, tuple(facts)
     )

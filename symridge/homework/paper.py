@@ -54,7 +54,7 @@ def is_telling(value: fmpq_mat) -> bool:
 
 
 def is_general(x: fmpq_mat) -> bool:
-    """Whether a design has full rank, no row of zeros, and first columns that are not orthogonal."""
+    """Whether a design has full rank, no row of zeros, and two columns that are not orthogonal."""
     gram = x.transpose() * x
     return bool(gram.det() and gram[0, 1]) and all(map(any, x.tolist()))
 

@@ -1,22 +1,26 @@
 """What the questions that fit a line to a few points share."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
+from itertools import starmap
 
 from flint import fmpq_mat
 
 from symridge.document.model import Block, Display, Line, Sentence, Table
 from symridge.homework.dice import Dice
 from symridge.homework.paper import LARGEST_DENOMINATOR
-from symridge.homework.posing import Numbers, prose, symbol, words
+from symridge.homework.posing import Numbers, Posed, prose, symbol, words
 from symridge.homework.working import LOSS, POSITIVE, Theory, Working
 from symridge.numeric.convert import to_term
 from symridge.numeric.values import scalar
 from symridge.ridge.scale import Scale
 from symridge.terms.build import add, multiply
-from symridge.terms.claims import Claim
 from symridge.terms.nodes import Symbol
+from symridge.terms.sizes import SCALAR
 
 ROWS = 4, 3, 5
+_FITTED = Symbol("y", accent="hat")
 
 
 def draw_points(dice: Dice, rows: int) -> tuple[fmpq_mat, fmpq_mat]:
@@ -70,11 +74,17 @@ def write_design(work: Working, *names: str) -> None:
     work.board.define(words("Write the points as a design matrix and a response."), *pairs)
 
 
-def fitted_line(coefficients: fmpq_mat) -> Claim:
-    intercept, slope = (to_term(scalar(entry)) for entry in coefficients.entries())
-    return Claim(Symbol("y", accent="hat"), "=", add(intercept, multiply(slope, Symbol("x"))))
+def fitted_lines(named: Mapping[str, fmpq_mat]) -> Display:
+    def line(label: str, coefficients: fmpq_mat) -> Line:
+        intercept, slope = (to_term(scalar(entry)) for entry in coefficients.entries())
+        return Line(replace(_FITTED, sub=label), "=", add(intercept, multiply(slope, Symbol("x"))))
+
+    return Display(tuple(starmap(line, named.items())), flowing=True)
 
 
-def fitted_lines(named: dict[str, fmpq_mat]) -> Display:
-    claims = {label: fitted_line(coefficients) for label, coefficients in named.items()}
-    return Display(tuple(Line(c.left, "=", c.right, (label,)) for label, c in claims.items()))
+def with_scalars(posed: Posed) -> Posed:
+    """A course that sets vectors in bold must not take the x and y of one point for vectors."""
+    fitted = (replace(_FITTED, sub=label) for label in ("", "ridge", "LS", "free", "pen"))
+    return replace(
+        posed, shapes={**posed.shapes, **dict.fromkeys([*fitted, symbol("x_i")], SCALAR)}
+    )

@@ -97,10 +97,13 @@ def formula(latex: str) -> Display:
     """One term or relation, as it is written."""
     (item,) = words(f"${latex}$")
     assert not isinstance(item, str)
-    is_claim = isinstance(item, Claim)
-    return Display(
-        (Line(item.left, item.relation, item.right) if is_claim else Line(None, None, item),)
-    )
+    return shown(item)
+
+
+def shown(item: Term | Claim) -> Display:
+    if isinstance(item, Claim):
+        return Display((Line(item.left, item.relation, item.right),))
+    return Display((Line(None, None, item),))
 
 
 def value_of(name: str, numbers: Numbers) -> Claim:

@@ -158,8 +158,8 @@ def _distinct(students: Iterable[tuple[int, Student]]) -> list[Student]:
         earlier, other = seen.setdefault(likeness(student.id), (line, student))
         if other.id != student.id:
             raise SymridgeError(
-                f"the ids {quoted(other.id)} and {quoted(student.id)} in lines {earlier} and {line} "
-                "differ only in case or leading zeros, so their files could be confused"
+                f"the ids {quoted(other.id)} and {quoted(student.id)} in lines {earlier} and "
+                f"{line} differ only in case or leading zeros, so their files could be confused"
             )
         if other.name != student.name:
             raise SymridgeError(

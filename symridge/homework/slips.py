@@ -18,7 +18,7 @@ from symridge.terms.claims import Claim
 from symridge.terms.tree import substitute
 
 EXPANSION, GRADIENT, STATIONARY, EQUATIONS, SOLUTION = range(1, 6)
-REASONS = "multiply out", "differentiate", "set to zero", "rearrange", "solve"
+REASONS = "Multiply out", "Differentiate", "Set the gradient to zero", "Rearrange", "Solve"
 
 _THETA, _BEST, _X, _LAMBDA = map(symbol, (THETA, RIDGE, "X", r"\lambda"))
 _HALF, _MINUS = Fraction(1, 2), Fraction(-1)
@@ -74,7 +74,7 @@ SLIPS = {
     ),
     "penalty-factor": Slip(
         GRADIENT,
-        r"The penalty is quadratic in $\theta$, so its gradient has a factor of two, which was lost.",
+        "The gradient of the quadratic term of the penalty has lost its factor of two.",
         _scaling(_HALF, 1, _LAMBDA),
     ),
     "quadratic-factor": Slip(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from string import ascii_lowercase
 from typing import Any
 
 import sympy
@@ -185,6 +186,22 @@ class Working(Worked):
             if factor != 1
         }
 
+    def _steps(self) -> list[Step | Block]:
+        """With short chains on one line, and each step that answers a part saying so."""
+        steps, labels = (
+            [],
+            dict(zip((ask.name for ask in self.asks), ascii_lowercase, strict=False)),
+        )
+        for step in contents_of(self.board):
+            if isinstance(step, Step):
+                label = labels.get(step.display.lines[0].left)
+                reason = step.explanation + (f" This answers ({label}).",) * bool(label)
+                step = replace(
+                    step, explanation=reason, display=replace(step.display, flowing=True)
+                )
+            steps.append(step)
+        return steps
+
     def posed(
         self,
         title: str,
@@ -203,7 +220,7 @@ class Working(Worked):
         pairs = zip(asks, self.drawn.results, strict=True)
         answers = tuple(Line(ask.name, "=", to_term(result)) for ask, result in pairs)
         ending = prose("The final answers are"), Display(answers, boxed=True, flowing=True)
-        solution = (*self.theory.contents(), *contents_of(self.board), *ending)
+        solution = (*self.theory.contents(), *self._steps(), *ending)
         facts: list[Sentence] = [words(f"${fact}$") for fact in given]
         return Posed(
             title, tuple(statement), tuple(asks), solution, words(setup),

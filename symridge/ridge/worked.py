@@ -1,7 +1,9 @@
 """A derived linear system worked on a table's numbers, as on a blackboard."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from itertools import pairwise
+from math import lcm
 from typing import Any
 
 import sympy
@@ -92,7 +94,9 @@ class Worked:
         return isinstance(fact, Has) and is_refuted(Has(sides[0], fact.property), context)
 
     def term(self, value: Any) -> n.Term:
-        for entry in set(value) if value.is_Matrix else [value]:
+        for entry in _entries(value):
+            if entry.is_Rational:
+                continue
             if not all(power.exp.is_Integer for power in entry.atoms(sympy.Pow)) or entry.atoms(
                 sympy.Function, sympy.NumberSymbol
             ):
@@ -113,6 +117,8 @@ class Worked:
             result = Translator(self.board.context, self._entries)(with_sizes(term, self.sizes))
         except NonInvertibleMatrixError:
             result = sympy.nan
+        if _is_rational(result):
+            return result
         if result.has(sympy.nan, sympy.zoo):
             raise SymridgeError(f"For these numbers {to_unicode(term)} is not defined.")
         return _cancelled(result)
@@ -124,7 +130,7 @@ class Worked:
 
     def over_denominator(self, matrix: Any) -> n.Term:
         """1/d times a matrix of whole numbers or polynomials."""
-        denominator = sympy.lcm([*{sympy.fraction(sympy.together(e))[1] for e in matrix}])
+        denominator = _denominator(_entries(matrix))
         if len(matrix) == 1:
             return self.term(matrix)
         whole = self.term(_cancelled(matrix * denominator))
@@ -137,20 +143,19 @@ class Worked:
             return self.decimals(value[0])
         if value.is_Matrix:
             return n.Matrix(tuple(tuple(map(self.decimals, row)) for row in value.tolist()))
-        return decimal_term(rounded(fmpq(value.p, value.q), SHOWN_DIGITS))
+        return decimal_term(_rounded(value))
 
     def chain(self, reason: str, *sides: n.Term, last: Any = None, **parts: Any) -> None:
         """Equal terms, ending in the decimals of `last` if it has fractions."""
         sides = tuple(dict.fromkeys(with_sizes(side, self.sizes) for side in sides))
         claims = [Claim(left, "=", right) for left, right in pairwise(sides)]
-        entries = [] if last is None else last if last.is_Matrix else [last]
+        entries = [] if last is None else _entries(last)
         if all(entry.is_Rational for entry in entries) and not all(
             entry.is_Integer for entry in entries
         ):
             shown = self.decimals(last)
-            claims.append(
-                Claim(sides[-1], "=" if [*self.matrix(shown)] == [*entries] else "≈", shown)
-            )
+            is_exact = all(Fraction(_rounded(e)) == Fraction(e.p, e.q) for e in entries)
+            claims.append(Claim(sides[-1], "=" if is_exact else "≈", shown))
         self.board.follows(say(reason, **parts), *claims)
 
     def state(self, *terms: n.Term) -> None:
@@ -275,17 +280,37 @@ class Worked:
         adjugate = _cancelled(exact.adjugate().to_Matrix())
         inverse = multiply(n.Divide(UNITY, self.term(determinant)), self.term(adjugate))
         reason = "The inverse is the adjugate over the determinant."
-        if any(sympy.fraction(sympy.together(e))[1] != 1 for e in (*adjugate, determinant)):
+        if _denominator([*_entries(adjugate), determinant]) != 1:
             inverse = self.over_denominator(_cancelled(adjugate / determinant))
             reason = "The inverse is the adjugate over the determinant, here cleared of fractions."
         self.chain(reason, n.Inverse(a), self.term(adjugate) if determinant == 1 else inverse)
         return inverse if determinant != 1 else self.term(adjugate)
 
 
+def _entries(value: Any) -> list[Any]:
+    if not value.is_Matrix:
+        return [value]
+    return value.flat() if isinstance(value, sympy.MatrixBase) else list(value)
+
+
+def _is_rational(value: Any) -> bool:
+    return all(entry.is_Rational for entry in _entries(value))
+
+
+def _rounded(value: Any) -> str:
+    return rounded(fmpq(value.p, value.q), SHOWN_DIGITS)
+
+
+def _denominator(entries: list[Any]) -> Any:
+    if all(entry.is_Rational for entry in entries):
+        return sympy.Integer(lcm(*(entry.q for entry in entries)))
+    return sympy.lcm([*{sympy.fraction(sympy.together(entry))[1] for entry in entries}])
+
+
 def _cancelled(value: Any) -> Any:
-    if value.is_Matrix:
-        return value.applyfunc(_cancelled)
-    return value if value.is_Rational else sympy.cancel(value)
+    if _is_rational(value):
+        return value
+    return value.applyfunc(_cancelled) if value.is_Matrix else sympy.cancel(value)
 
 
 def _solved(matrix: Any, vector: Any) -> Any:

@@ -25,7 +25,7 @@ from symridge.ridge.scale import Scale
 from symridge.terms.build import add, squared_norm
 
 OPTIONS: Options = {"rows": (3, 2, 4)}
-TRUE, SIGMA = r"\theta_{\text{true}}", r"\sigma"
+TRUE, SIGMA, MSE = r"\theta_{\text{true}}", r"\sigma", r"\mathrm{MSE}"
 MODEL = rf"y = X {TRUE} + \varepsilon"
 NOISE = r"$\mathbb{E}[\varepsilon] = 0$ and $\operatorname{Var}(\varepsilon) = \sigma^2 I$"
 BIAS = rf"\mathbb{{E}}[{RIDGE}] - {TRUE}"
@@ -101,14 +101,12 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     work.evaluate("Work out the covariance matrix.", covariance)
     work.work("Add up its diagonal.", "v", rf"\operatorname{{tr}}({covariance})")
     total = add(squared_norm(symbol("b")), symbol("v"))
-    work.work("Add the squared bias.", "m", total, work.in_numbers(total))
-    work.ask(f"Find the bias $b = {BIAS}$.", "b", f"-{scale.ridge} {inverse} {TRUE}")
-    work.ask(
-        rf"Find the total variance $v = \operatorname{{tr}}({COVARIANCE})$.",
-        "v",
-        rf"\sigma^2 \operatorname{{tr}}({inverse} X^T X {inverse})",
-    )
-    work.ask(f"Find the mean squared error $m = {ERROR}$.", "m", total)
+    work.work("Add the squared bias.", MSE, total, work.in_numbers(total))
+    bias = f"-{scale.ridge} {inverse} {TRUE}"
+    variance = rf"\sigma^2 \operatorname{{tr}}({inverse} X^T X {inverse})"
+    work.ask(f"Find the bias $b = {BIAS}$.", "b", bias)
+    work.ask(rf"Find the total variance $v = \operatorname{{tr}}({COVARIANCE})$.", "v", variance)
+    work.ask(f"Find the mean squared error ${MSE} = {ERROR}$.", MSE, total)
 
     objective = scale.objective
     lead = (
@@ -117,8 +115,8 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     )
     setup = (
         rf"Let ${MODEL}$, where the noise has {NOISE}. Let $J(\theta) = {objective}$. Define "
-        rf"${RIDGE} = {inverse} X^T y$, $b = {BIAS}$, $v = \operatorname{{tr}}({COVARIANCE})$ and "
-        rf"$m = {ERROR}$."
+        rf"${RIDGE} = {inverse} X^T y$, $b = {bias}$, $v = {variance}$ and "
+        rf"${MSE} = \|b\|^2 + v$."
     )
     others = work.other_lambdas(partial(_results, drawn.numbers))
     return work.posed("Bias and variance", work.stated(lead, objective), objective, setup, others)

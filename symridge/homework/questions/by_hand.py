@@ -37,16 +37,14 @@ def draw(dice: Dice, brief: Brief) -> Drawn | None:
         if free:
             raise SymridgeError("by-hand takes singular = true only with a penalized intercept.")
         x = fmpq_mat([[1, dice.pick((-3, -2, -1, 2, 3))]] * rows)
-    numbers = {"X": x, "y": y, LAMBDA: stated_lambda(lam, brief, rows)} | (
-        {"P": MASK} if free else {}
-    )
-    fit = ridge(x, y, fmpq(lam), numbers.get("P"))
+    fit = ridge(x, y, fmpq(lam), MASK if free else None)
     if not (is_telling(fit) and points.is_spread(dice, fit)):
         return None
-    if brief.options["singular"]:
-        return drawn(numbers, [fit, number(0)])
-    plain = ridge(x, y, fmpq(0))
-    return drawn(numbers, [fit, plain]) if is_telling(plain) and x * plain != y else None
+    other = number(0) if brief.options["singular"] else ridge(x, y, fmpq(0))
+    if not brief.options["singular"] and (not is_telling(other) or x * other == y):
+        return None
+    numbers = {"X": x, "y": y, LAMBDA: stated_lambda(lam, brief, rows)}
+    return drawn(numbers | {"P": MASK} if free else numbers, [fit, other])
 
 
 def pose(drawn: Drawn, brief: Brief) -> Posed:
@@ -80,14 +78,17 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     other = "a penalized intercept" if mask else "a free intercept"
     others[other] = [ridge(x, y, work.added, None if mask else MASK), drawn.results[1]]
     setup = rf"We minimise $J(\theta) = {objective}$. {setup}."
-    return work.posed("Ridge regression by hand", statement, objective, setup, others)
+    return points.with_scalars(
+        work.posed("Ridge regression by hand", statement, objective, setup, others)
+    )
 
 
 def _least_squares(work: Working, free: bool) -> None:
     reason = "Least squares solves the same equations without the penalty."
     work.solve_again(reason, LEAST_SQUARES, "X^T X", "X^T y")
     work.crosscheck(LEAST_SQUARES, fmpq(0))
-    text = rf"Find the least-squares coefficients ${LEAST_SQUARES}$, and compare the two lines."
+    question = "Which line is flatter" if free else "Which of the two vectors is shorter"
+    text = f"Find the least-squares coefficients ${LEAST_SQUARES}$. {question}, and why?"
     work.ask(text, LEAST_SQUARES, "(X^T X)^{-1} X^T y", first=0)
 
     (size,) = words(r"$\|P \theta\|$" if free else r"$\|\theta\|$")
@@ -96,7 +97,7 @@ def _least_squares(work: Working, free: bool) -> None:
     what = "a flatter line" if free else "shorter coefficients"
     reason = f"Ridge regression accepts a larger squared error in return for {what}."
     work.board.follows(words(reason), Claim(Power(short, TWO), "<", Power(long, TWO)))
-    lines = dict(zip(("ridge", "least squares"), work.drawn.results, strict=True))
+    lines = dict(zip(("ridge", "LS"), work.drawn.results, strict=True))
     work.board.show(prose("The two lines are"), points.fitted_lines(lines))
 
 

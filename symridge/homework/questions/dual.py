@@ -31,7 +31,7 @@ def draw(dice: Dice, brief: Brief) -> Drawn | None:
         raise SymridgeError("dual is about wide data, so it needs more columns than rows.")
     x = dice.matrix(rows, columns, -2, 2) if rows == 2 else dice.matrix(rows, columns, -1, 1)
     y, lam = dice.matrix(rows, 1, -6, 6), dice.between(1, 4)
-    if not is_general(x.transpose()):
+    if not is_general(x.transpose()) or len({*map(tuple, x.transpose().tolist())}) < columns:
         return None
     results = _results(x, y, fmpq(lam))
     numbers = {"X": x, "y": y, LAMBDA: stated_lambda(lam, brief, rows)}

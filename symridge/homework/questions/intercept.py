@@ -54,7 +54,7 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
         "the mean of the points. The penalty pulls the other line away from it.",
         *totals,
     )
-    lines = dict(zip(("free intercept", "penalized intercept"), drawn.results, strict=True))
+    lines = dict(zip(("free", "pen"), drawn.results, strict=True))
     work.board.show(prose("The two lines are"), points.fitted_lines(lines))
 
     objective = points.masked(scale)
@@ -69,4 +69,5 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
         rf"We minimise $J(\theta) = {objective}$. Let ${RIDGE} = \arg\min_\theta J(\theta)$ and "
         rf"${PENALIZED} = \arg\min_\theta ({scale.objective})$."
     )
-    return work.posed("A free against a penalized intercept", statement, objective, setup, others)
+    title = "A free against a penalized intercept"
+    return points.with_scalars(work.posed(title, statement, objective, setup, others))

@@ -115,10 +115,12 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
         "2μ in place of μ": [plain, mu / 2, best],
     }
     setup = (
-        rf"We minimise $f(\theta) = {loss}$ subject to ${bound}$. The Lagrangian is ${lagrangian}$. "
-        rf"Let ${LEAST_SQUARES} = \arg\min_\theta \|y - X\theta\|^2$."
+        rf"Let $\mu = {multiplier}$. We minimise $f(\theta) = {loss}$ subject to ${bound}$. The "
+        rf"Lagrangian is ${lagrangian}$. Define ${LEAST_SQUARES} = (X^T X)^{{-1}} X^T y$."
     )
-    posed = work.posed("A budget and its multiplier", statement, loss, setup, others, 2, ["s > 0"])
+    # As a fact, the budget also counts in a line that shows no number, such as ‖θ̂‖² = s.
+    facts = [f"s = {drawn.numbers['s'][0, 0]}"]
+    posed = work.posed("A budget and its multiplier", statement, loss, setup, others, 2, facts)
     return replace(posed, multiplier=str(multiplier))
 
 

@@ -83,7 +83,9 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     work.work("Add up its diagonal.", FREEDOM, r"\operatorname{tr}(H)")
     leverages, y, fitted = (work.value(work.read(name)) for name in ("H", "y", FITTED))
     quotients = (
-        n.Divide(work.term(y[i] - fitted[i]), subtract(UNITY, work.term(leverages[i, i])))
+        n.Divide(
+            work.term(y[i] - fitted[i]), subtract(UNITY, work.term(leverages[i, i])), slash=True
+        )
         for i in range(work.rows)
     )
     reason = "Divide each residual of the full fit by one minus its diagonal entry."
@@ -96,7 +98,7 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
         [solution.statistic("df"), solution.statistic("loo")],
     )
     work.ask(
-        rf"Find the hat matrix $H$, for which $X {RIDGE} = H y$, and the fitted values $\hat y$.",
+        rf"Find the hat matrix $H$, and with it the fitted values $\hat y = X {RIDGE}$.",
         FITTED,
         f"{hat} y",
     )
@@ -110,8 +112,8 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     objective = scale.objective
     statement = work.stated(f"The ridge estimator ${RIDGE}$ minimises", objective)
     setup = (
-        rf"We minimise $J(\theta) = {objective}$. Let ${RIDGE} = \arg\min_\theta J(\theta)$. Define "
-        rf"$H = {hat}$, ${FITTED} = H y$ and ${FREEDOM} = \operatorname{{tr}}(H)$."
+        rf"We minimise $J(\theta) = {objective}$. Let ${RIDGE} = \arg\min_\theta J(\theta)$. "
+        rf"Define $H = {hat}$, ${FITTED} = H y$ and ${FREEDOM} = \operatorname{{tr}}(H)$."
     )
     others = work.other_lambdas(partial(_results, drawn.numbers["X"], drawn.numbers["y"]))
     title = "Degrees of freedom and leave-one-out"

@@ -1,12 +1,22 @@
-"""Find the mistake: a derivation with one planted slip, which check confirms is the only one."""
+"""Find the mistake: a derivation with one planted slip, which check confirms is alone."""
 
 from symridge.check.api import check
 from symridge.derivation.blackboard import RefusedStepError
 from symridge.derivation.steps import Detail
-from symridge.document.model import Display, Line, Sentence
+from symridge.document.model import Block, Sentence
 from symridge.homework import objectives
 from symridge.homework.dice import Dice
-from symridge.homework.posing import Ask, Brief, Drawn, Options, Posed, in_latex, prose, words
+from symridge.homework.posing import (
+    Ask,
+    Brief,
+    Drawn,
+    Options,
+    Posed,
+    in_latex,
+    prose,
+    shown,
+    words,
+)
 from symridge.homework.slips import NO_SLIP, REASONS, SLIPS, SOLUTION, derivation
 from symridge.homework.working import RIDGE
 from symridge.notation.latex import to_latex
@@ -27,11 +37,9 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     name, *terms = drawn.choices
     slip, theory = SLIPS[name], objectives.derived(brief.scale, Detail.BRIEF, *terms)
     lines, right = derivation(theory, slip), derivation(theory, NO_SLIP)
-    rows = (
-        Line(claim.left, "=", claim.right, (f"({number}) {reason}",))
-        for number, (claim, reason) in enumerate(zip(lines, REASONS, strict=True), 1)
-    )
-    more = prose("This derivation of its minimiser has exactly one mistake."), Display(tuple(rows))
+    more: list[Block] = [prose("This derivation of its minimiser has exactly one mistake.")]
+    for number, (reason, claim) in enumerate(zip(REASONS, lines, strict=True), 1):
+        more += prose(f"Line {number}. {reason}."), shown(claim)
     asks = (
         Ask(
             words(
@@ -46,11 +54,11 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     carried = " The later lines only carry this on." * (slip.line < SOLUTION)
     solution = (
         prose(f"Line {slip.line} is wrong. ", slip.explanation, f"{carried} It should read"),
-        Display((Line(right[slip.line - 1].left, "=", right[slip.line - 1].right),)),
+        shown(right[slip.line - 1]),
         prose("The right derivation is this."),
         *theory.contents()[2:],
     )
-    posed = objectives.posed("Find the mistake", theory, more, asks, solution)
+    posed = objectives.posed("Find the mistake", theory, tuple(more), asks, solution)
     _confirm(posed.setup, lines, [slip.line])
     _confirm(posed.setup, right, [])
     return posed
@@ -64,6 +72,6 @@ def _confirm(setup: Sentence, lines: list[Claim], planted: list[int]) -> None:
     decided = {step.line - 1 for step in steps if step.verdict != Verdict.UNCHECKED}
     if wrong != planted or not decided >= set(range(1, len(lines) + 1)):
         raise RefusedStepError(
-            f"The checker does not confirm the mistake in this derivation, so the homework is "
+            "The checker does not confirm the mistake in this derivation, so the homework is "
             f"withheld. Please report this problem.\n{text}"
         )

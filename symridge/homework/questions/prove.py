@@ -3,9 +3,9 @@
 from functools import cache
 
 from symridge.derivation.steps import Detail, Step
-from symridge.document.model import Display, Heading, Line
+from symridge.document.model import Heading
 from symridge.homework.dice import Dice
-from symridge.homework.posing import Ask, Brief, Drawn, Options, Posed, prose, words
+from symridge.homework.posing import Ask, Brief, Drawn, Options, Posed, prose, shown, words
 from symridge.homework.questions.kkt import budgeted
 from symridge.homework.working import LEAST_SQUARES, LOSS, OPENING, SIZE
 from symridge.proof.verdict import Verdict
@@ -36,21 +36,22 @@ def _premises(scale: Scale) -> dict[str, tuple[str, str]]:
         ),
         "augmented": (
             "Ridge as least squares on augmented data",
-            rf"{OPENING} Define $\tilde X = \begin{{bmatrix}} X \\ \sqrt{{{k}}} I \end{{bmatrix}}$, "
-            r"$\tilde y = \begin{bmatrix} y \\ 0_p \end{bmatrix}$ and the least-squares estimator "
+            rf"{OPENING} Define $\tilde X = \begin{{bmatrix}} X \\ \sqrt{{{k}}} I \end{{bmatrix}}$,"
+            r" $\tilde y = \begin{bmatrix} y \\ 0_p \end{bmatrix}$ and the least-squares estimator "
             r"$\hat\theta = \arg\min_\theta \|\tilde y - \tilde X \theta\|^2$.",
         ),
         "bayes": (
             "The most probable coefficients",
-            rf"Let {DATA}, and let $\sigma > 0$ and $\tau > 0$. With Gaussian errors and a Gaussian "
-            r"prior, the posterior density is proportional to $f$. Define "
-            rf"$f(\theta) = \exp(-\frac{{1}}{{2\sigma^2}} {LOSS}) \exp(-\frac{{1}}{{2\tau^2}} {SIZE})$, "
-            rf"$\lambda = {variances}$ and $\hat\theta = \arg\max_\theta \log f(\theta)$.",
+            rf"Let {DATA}, and let $\sigma > 0$ and $\tau > 0$. With Gaussian errors and a "
+            r"Gaussian prior, the posterior density is proportional to $f$. Define "
+            rf"$f(\theta) = \exp(-\frac{{1}}{{2\sigma^2}} {LOSS}) "
+            rf"\exp(-\frac{{1}}{{2\tau^2}} {SIZE})$, $\lambda = {variances}$ and "
+            r"$\hat\theta = \arg\max_\theta \log f(\theta)$.",
         ),
         "bias-variance": (
             "The mean squared error",
-            r"Let $X \in \mathbb{R}^{n \times p}$ be fixed, and let $\beta, \theta \in \mathbb{R}^p$, "
-            r"$\sigma > 0$ and $\lambda > 0$. Let $y = X\beta + \varepsilon$, where the noise has "
+            r"Let $X \in \mathbb{R}^{n \times p}$ be fixed, and let $\beta, \theta \in \mathbb{R}^p"
+            r"$, $\sigma > 0$ and $\lambda > 0$. Let $y = X\beta + \varepsilon$, where "
             r"$\mathbb{E}[\varepsilon] = 0$ and $\operatorname{Var}(\varepsilon) = \sigma^2 I$. "
             rf"Ridge regression minimises ${objective}$. Define $S = X^T X$, $A = S + {k} I$, "
             rf"${RIDGE} = A^{{-1}} X^T y$ and $M = \mathbb{{E}}[\|{RIDGE} - \beta\|^2]$.",
@@ -75,9 +76,10 @@ def _premises(scale: Scale) -> dict[str, tuple[str, str]]:
         ),
         "noise": (
             "Noise in the inputs",
-            rf"{OPENING} Here $x_i^T$ is row $i$ of $X$. Let $\delta \in \mathbb{{R}}^p$ be noise with "
-            r"$\mathbb{E}[\delta] = 0$ and $\operatorname{Var}(\delta) = \lambda I$. Define "
-            rf"$J(\theta) = {scale.loss}\sum_{{i=1}}^n \mathbb{{E}}[(y_i - (x_i + \delta)^T \theta)^2]$.",
+            rf"{OPENING} Here $x_i^T$ is row $i$ of $X$. Let $\delta \in \mathbb{{R}}^p$ be noise "
+            r"with $\mathbb{E}[\delta] = 0$ and $\operatorname{Var}(\delta) = \lambda I$. Define "
+            rf"$J(\theta) = {scale.loss}\sum_{{i=1}}^n "
+            r"\mathbb{E}[(y_i - (x_i + \delta)^T \theta)^2]$.",
         ),
         "orthonormal": (
             "Orthonormal columns",
@@ -128,7 +130,7 @@ def _posed(name: str, scale: Scale) -> Posed:
     ask = Ask(words("Give a reason for each step."), claim.left, "proof", claim, steps=tuple(steps))
     return Posed(
         title,
-        (prose(premises, " Prove that"), Display((Line(claim.left, "=", claim.right),))),
+        (prose(premises, " Prove that"), shown(claim)),
         (ask,),
         tuple(item for item in proof if not isinstance(item, Heading)),
         words(premises),

@@ -124,7 +124,7 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     )
     work.define("Put them in order.", {r"\sigma": n.Matrix(tuple((root,) for root in roots))})
     lam = to_term(number(work.added))
-    ratios = n.Matrix(tuple((n.Divide(root, n.Add((root, lam))),) for root in roots))
+    ratios = n.Matrix(tuple((n.Divide(root, n.Add((root, lam)), slash=True),) for root in roots))
     work.work("Each eigenvalue gives one factor.", "f", ratios)
 
     axes = {

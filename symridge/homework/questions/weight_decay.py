@@ -96,6 +96,7 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     others = work.other_lambdas(partial(_results, drawn.numbers, factor))
     others["a halved objective"] = _results(drawn.numbers, factor / 2, work.added)
     setup = (
-        rf"Let $J(\theta) = {objective}$. Define $g = {to_latex(gradient)}$ and ${NEW} = {STEP}$."
+        rf"Let $J(\theta) = {objective}$. Define $g = {to_latex(gradient)}$, "
+        f"${NEW} = {STEP}$ and $c = {to_latex(decay)}$."
     )
     return work.posed("Weight decay", work.stated(lead, objective), objective, setup, others, 1)
