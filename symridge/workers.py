@@ -16,6 +16,9 @@ from symridge.limits import MAX_WORKER_BYTES
 
 T = TypeVar("T")
 
+_MOST_WAITING = 10
+"""How many times its seconds of work a task may last on a busy machine."""
+
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
@@ -40,6 +43,14 @@ def _start(prepare: Callable[[], object] | None) -> None:
         prepare()
 
 
+def _until_spent(seconds: float, task: Callable[..., T], *arguments: Any) -> T:
+    signal.setitimer(signal.ITIMER_PROF, seconds)  # Its signal ends the process.
+    try:
+        return task(*arguments)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
 class Workers:
     """`prepare` runs once in each process, before its first task."""
 
@@ -53,9 +64,15 @@ class Workers:
         """The seconds count from when the task starts. Cancelling stops it even then."""
         return self._pool.schedule(task, arguments, timeout=seconds)
 
+    def submit_work(self, seconds: float, task: Callable[..., T], *arguments: Any) -> "Future[T]":
+        """The same in seconds of processor time, so that other programs do not use them up."""
+        if sys.platform == "win32":
+            return self.submit(seconds, task, *arguments)
+        return self.submit(seconds * _MOST_WAITING, _until_spent, seconds, task, *arguments)
+
     def close(self) -> None:
         """Stop at once, with any task that is still running."""
-        self._pool.stop()
+        self._pool.stop()  # type: ignore[no-untyped-call]
         self._pool.join()
 
     def __enter__(self) -> Self:
@@ -75,5 +92,7 @@ def outcome(future: "Future[T]") -> T:
         return future.result()
     except TimeoutError as error:
         raise LimitError(f"This took more than {error.args[-1]:g} seconds.") from None
-    except (MemoryError, ProcessExpired):
+    except (MemoryError, ProcessExpired) as error:
+        if sys.platform != "win32" and getattr(error, "exitcode", 0) == -signal.SIGPROF:
+            raise LimitError("This took more time than is allowed.") from None
         raise LimitError("This needed more memory than is allowed.") from None

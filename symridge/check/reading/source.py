@@ -1,7 +1,7 @@
 """Reading a whole document into passages."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -85,7 +85,20 @@ def read_source(
     expander = Expander(sheets, path, encoding)
     for file in macros:
         expander.read(file)
-    parts, is_latex = _parts(source, expander)
+    return _source(path, expander, *_parts(source, expander))
+
+
+def read_alone(path: Path, respelled: Callable[[Traced], Traced] = lambda text: text) -> Source:
+    """Read a file that is not trusted: it takes in no other. `respelled` sees its text first."""
+    sheets, text, suffix = Sheets(), read_text(path, None), path.suffix.lower()
+    expander = Expander(sheets, None, None)
+    raw = notebook_cells(path, text, sheets) if suffix == ".ipynb" else [sheets.add(path, text)]
+    is_latex = suffix == ".tex"
+    return _source(path, expander, _expanded(map(respelled, raw), expander, is_latex), is_latex)
+
+
+def _source(path: Path | None, expander: Expander, parts: list[Traced], is_latex: bool) -> Source:
+    sheets = expander.sheets
     found = [
         piece
         for number, part in enumerate(parts)
@@ -113,7 +126,7 @@ def _parts(source: Path | str, expander: Expander) -> tuple[list[Traced], bool]:
     if isinstance(source, str):
         raw = [sheets.add(None, source)]
         if _IS_LATEX.search(source) and not _IS_MARKDOWN.search(source):
-            return [without_preamble(expander.expand(without_comments(raw[0], sheets)))], True
+            return _expanded(raw, expander, is_latex=True), True
     elif (suffix := source.suffix.lower()) not in SUFFIXES:
         kinds = ".tex, .md, .qmd, .Rmd, .ipynb or .txt"
         raise SymridgeError(f"Cannot check {source}: the name must end in {kinds}.")
@@ -123,7 +136,14 @@ def _parts(source: Path | str, expander: Expander) -> tuple[list[Traced], bool]:
         raw = notebook_cells(source, read_text(source, expander.encoding), sheets)
     else:
         raw = [sheets.add(source, read_text(source, expander.encoding))]
-    return [expander.expand(without_markdown(part, sheets)) for part in raw], False
+    return _expanded(raw, expander, is_latex=False), False
+
+
+def _expanded(raw: Iterable[Traced], expander: Expander, is_latex: bool) -> list[Traced]:
+    sheets = expander.sheets
+    if is_latex:
+        return [without_preamble(expander.expand(without_comments(part, sheets))) for part in raw]
+    return [expander.expand(without_markdown(part, sheets)) for part in raw]
 
 
 def _pieces(document: Traced, sheets: Sheets, is_latex: bool) -> list[Piece]:

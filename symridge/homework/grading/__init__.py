@@ -1,0 +1,1 @@
+"""Matching hand-ins to their sheets, and suggesting marks."""

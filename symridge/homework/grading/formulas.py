@@ -1,0 +1,147 @@
+"""The outcomes of the parts whose answers are a formula, or the number of a line."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from symridge.homework.grading import wording
+from symridge.homework.grading.algebra import are_equal
+from symridge.homework.grading.naming import name_of
+from symridge.homework.grading.results import Outcome, PartResult
+from symridge.homework.grading.sections import Section
+from symridge.homework.grading.statements import Statement
+from symridge.homework.grading.steps import Judged
+from symridge.homework.grading.task import term_of
+from symridge.homework.key import Part
+from symridge.notation.passages import Prose
+from symridge.proof.verdict import Verdict
+from symridge.terms import nodes as n
+from symridge.terms.tree import substitute, symbols, walk
+
+_LINE = re.compile(
+    r"(?i)\b(?:(?P<from>from|after|follows?|in the) )?(?:lines?|steps?|equations?|zeile|ligne)"
+    r"(?: (?:is|number|no\.?))?[ =:#(]*(?P<numbers>\d\d?(?:\)?(?:, ?| and | or |[-–/])\(?\d\d?)*)"
+    r"|\b(?P<ordinal>first|second|third|fourth|fifth) (?:line|step)"
+)
+_ORDINALS = "first", "second", "third", "fourth", "fifth"
+_CLEARS = re.compile(
+    r"(?i)\b(?:is|are|looks?|seems?) (?:all |still |also )?(?:right|correct|fine|ok(?:ay)?|valid)\b"
+    r"|\b(?:not (?:wrong|in)|no (?:mistake|error)|carr(?:y|ies|ied)|inherits?)\b"
+    r"|(?<!not )(?<!n't )\bfollows? (?:from|on|correctly)"
+)
+_CLAUSE = re.compile(r"(?<=[.;!?])\s|\n\s*\n|,? (?:but|while|so) ")
+_CORRECTS = re.compile(r"(?i)\b(?:right|correct\w*|should|true|instead|fixed|part b)\b")
+
+
+def line_part(section: Section, part: Part) -> PartResult:
+    """The line that the student blames. Why they blame it is not judged."""
+    text = "".join(
+        passage.text if isinstance(passage, Prose) else _short(section, passage.span)
+        for passage in section.written
+    )
+    blamed = sorted(set(_blamed(text)))
+    written = tuple(n.Number(str(number)) for number in blamed)
+    if len(blamed) > 1:
+        return PartResult(part.label, Outcome.UNCLEAR, "Several lines are named.", written)
+    if blamed:
+        is_right = blamed == [int(part.exact[0])]
+        return PartResult(part.label, Outcome.RIGHT if is_right else Outcome.WRONG, "", written)
+    if wording.length(section.words) > 4 or re.search(
+        r"\d", wording.without_headings(section.words)
+    ):
+        return PartResult(part.label, Outcome.UNREAD, "No “Line N” was found.")
+    return PartResult(part.label, Outcome.MISSING, "No line is named.")
+
+
+def _short(section: Section, span: tuple[int, int]) -> str:
+    """Mathematics that may hold a line's number, as text."""
+    text = re.sub(r"\\(?:text|mathrm|boxed)|[{}]", "", section.source.expanded(span))
+    return text if len(text) < 12 else " … "
+
+
+def _blamed(text: str) -> Iterator[int]:
+    for clause in _CLAUSE.split(text):
+        for mention in () if _CLEARS.search(clause) else _LINE.finditer(clause):
+            if mention["ordinal"]:
+                yield _ORDINALS.index(mention["ordinal"].lower()) + 1
+            elif not mention["from"]:
+                yield from map(int, re.findall(r"\d+", mention["numbers"]))
+
+
+def formula_part(section: Section, part: Part, steps: Sequence[Judged] | None) -> PartResult:
+    """With no `steps`, the text may quote wrong lines, and only its formula counts."""
+    offered = list(_offered(section, part))
+    if not offered:
+        sides = (side for statement in section.statements for side in statement.sides)
+        has_symbols = any(not isinstance(side, n.Term) or symbols(side) for side in sides)
+        if has_symbols or wording.length(section.words) > 25:
+            remark = "No formula with the name of the question was found."
+            return PartResult(part.label, Outcome.UNREAD, remark)
+        return PartResult(part.label, Outcome.MISSING, "No formula was found.")
+    statement, formula = offered[-1]
+
+    def result(outcome: Outcome, remark: str = "", convention: str = "") -> PartResult:
+        written = (statement.terms[-1],)
+        return PartResult(part.label, outcome, remark, written, convention)
+
+    model = term_of(part.exact[0])
+    known = {*section.task.symbols, *symbols(model)}
+    is_known = all(symbol in known or symbol.name == "I" for symbol in symbols(formula))
+    if (is_right := are_equal(section, formula, model) if is_known else None) is None:
+        return result(Outcome.UNREAD, "The formula could not be compared with the answer.")
+    differ = any(each != formula and not are_equal(section, each, formula) for _, each in offered)
+    is_hedged = any(wording.hedges(each.before) for each, _ in offered[1:])
+    is_correction = _CORRECTS.search(statement.before) or wording.retracts(statement.before)
+    if wording.denies(statement.before) or (
+        differ and (is_hedged or (steps is None and not (is_right and is_correction)))
+    ):
+        return result(Outcome.UNCLEAR, "Several different formulas are given.")
+    steps, is_asked = steps or [], steps is not None
+    wrong = [each.step.line for each in steps if each.verdict == Verdict.WRONG]
+    if is_right and (wrong or (differ and is_asked)):
+        where = f"line {wrong[0]}" if wrong else "an earlier one"
+        return result(Outcome.UNCLEAR, f"The formula is right, but {where} is not.")
+    if unchecked := [each.step.line for each in steps if each.verdict == Verdict.UNCHECKED]:
+        looks = "right" if is_right else "wrong"
+        cause = f"The formula looks {looks}, but line {unchecked[0]} could not be checked."
+        return result(Outcome.UNREAD, cause)
+    if is_right:
+        if is_asked and not any(_is_progress(each, section.task.letter) for each in steps):
+            return result(Outcome.UNCLEAR, "The formula is right, but no step leads to it.")
+        return result(Outcome.RIGHT)
+    for other in part.alternatives:
+        if are_equal(section, formula, term_of(other.exact[0])):
+            return result(Outcome.CONVENTION, "The sheet states otherwise.", other.convention)
+    if len(wrong) == 1 and any(_is_progress(each, section.task.letter) for each in steps):
+        return result(Outcome.SLIP, f"There is one slip, in line {wrong[0]}.")
+    if not wrong and is_asked:
+        return result(Outcome.UNCLEAR, "The formula is wrong, but no step was found to be.")
+    return result(Outcome.WRONG)
+
+
+def _is_progress(each: Judged, letter: str) -> bool:
+    """A gradient, or an equation for the unknown that is not yet solved."""
+    terms, is_solved = each.statement.terms, name_of(each.statement.head) is not None
+    has_gradient = any(isinstance(node, n.Derivative) for term in terms for node in walk(term))
+    has_unknown = any(symbol.name == letter for symbol in symbols(*terms))
+    is_trivial = len(set(terms)) < 2
+    stands = each.verdict not in (Verdict.WRONG, Verdict.UNCHECKED)
+    return stands and not is_trivial and (has_gradient or (has_unknown and not is_solved))
+
+
+def _offered(section: Section, part: Part) -> Iterator[tuple[Statement, n.Term]]:
+    """Each formula for the part, with the student's abbreviations written out."""
+    task, defined = section.task, dict[n.Term, n.Term]()
+    for statement in section.statements:
+        head = statement.head
+        is_new = (
+            isinstance(head, n.Symbol) and head.name != task.letter and head not in task.symbols
+        )
+        if head and isinstance(head, n.Term) and is_new and len(statement.terms) > 1:
+            defined.setdefault(head, substitute(statement.terms[1], defined))
+    for statement in section.statements:
+        last, relations = statement.sides[-1], {sign.relation for sign in statement.signs}
+        is_named = part in task.kin(name_of(statement.head), "formula") and relations <= {"=", ":="}
+        if is_named and isinstance(last, n.Term):
+            formula = substitute(last, defined)
+            if all(symbol.name != task.letter for symbol in symbols(formula)):
+                yield statement, formula

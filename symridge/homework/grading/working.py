@@ -1,0 +1,198 @@
+"""Ruling on a student's steps with the numbers of their own sheet, and following each slip."""
+
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from symridge.homework.grading.answers import Answers
+from symridge.homework.grading.arithmetic import Arithmetic, Swap, agree, widened
+from symridge.homework.grading.meanings import Meanings, Values, is_a_name
+from symridge.homework.grading.naming import name_of
+from symridge.homework.grading.statements import Statement
+from symridge.homework.grading.task import BUDGET, Task, exact, term_of
+from symridge.homework.grading.values import fitted_line, is_model
+from symridge.homework.key import Part
+from symridge.numeric import values as v
+from symridge.numeric.convert import to_term
+from symridge.numeric.values import Plain
+from symridge.proof.verdict import Verdict
+from symridge.terms import nodes as n
+from symridge.terms.tree import symbols, walk
+
+_EQUALS = "=", ":=", "≈"
+_ORDERS: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    "≤": operator.le,
+    ">": operator.gt,
+    "≥": operator.ge,
+    "≠": operator.ne,
+}
+_MOST_SLIPS = 6
+
+
+@dataclass(eq=False)
+class Line:
+    """One relation sign of a statement. With no verdict, the numbers do not decide it."""
+
+    statement: Statement
+    position: int
+    verdict: Verdict | None = None
+    sides: tuple[Plain, Plain] | None = None
+    """For a false line, what its left and right come to."""
+    cause: "Line | None" = None
+    """For a carried line, the slip."""
+    swaps: list[Swap] = field(default_factory=list)
+    """For a slip, the values that the student has had wrong since; the latest first."""
+
+    @property
+    def relation(self) -> str:
+        return self.statement.signs[self.position].relation
+
+    @property
+    def right(self) -> object:
+        return self.statement.sides[self.position + 1]
+
+
+def lines_of(statement: Statement) -> list[Line]:
+    return [Line(statement, position) for position in range(len(statement.signs))]
+
+
+class Working:
+    def __init__(
+        self,
+        task: Task,
+        statements: Sequence[Statement],
+        answers: Answers,
+        conventions: Values,
+        taken: Values,
+    ) -> None:
+        """`conventions` has the parts that are answered under another one, and `taken` the
+        student's own final values where they are not the true ones."""
+        self.task, self.answers, self.meanings = task, answers, Meanings(task, statements)
+        self.conventions, self.taken = conventions, taken
+        self.slips: list[Line] = []
+
+    def lines(self) -> Iterator[Line]:
+        for statement in self.meanings.statements:
+            part = self.answers.part_of(statement)
+            defines = part is None and self.meanings.define(statement)
+            if statement in self.answers.withdrawn or statement.span[0] < self.answers.corrected_at:
+                continue
+            lines = lines_of(statement)
+            if defines or (part is None and self._is_a_case(statement)):
+                lines[0].verdict = Verdict.GIVEN
+            if is_model(statement):
+                self._model(lines, part)
+            else:
+                self._chain(lines, part)
+            yield from lines
+
+    def _is_a_case(self, statement: Statement) -> bool:
+        """λ = 0, or a budget that is used up, is tried whether or not it turns out to hold."""
+        first = statement.terms[:2]
+        is_tight = self.task.has_budget and BUDGET in first and all(map(symbols, first))
+        is_tight = is_tight and [sign.relation for sign in statement.signs[:1]] == ["="]
+        return is_tight or self.meanings.sets_no_penalty(statement)
+
+    def _model(self, lines: list[Line], part: Part | None) -> None:
+        """A fitted line says what its coefficients are."""
+        for line in lines:
+            line.verdict = Verdict.GIVEN
+        if part and (value := fitted_line(lines[0].statement, self.task)):
+            true = self.conventions.get(part, exact(part.exact))
+            if agree(value.range, true):
+                lines[-1].verdict = Verdict.PROVED
+            else:
+                self._rule(lines[-1], term_of(part.name), to_term(value.exact), part)
+
+    def _chain(self, lines: list[Line], part: Part | None) -> None:
+        if not lines:
+            return
+        arithmetic = self.meanings.readings(part, self.conventions)[0]
+        anchor: object = lines[0].statement.sides[0]
+        is_taken = anchor in self.task.meanings or _nodes(n.Apply, anchor)
+        if part and is_taken and part in self.task.kin(name_of(anchor)):
+            anchor = term_of(part.name)  # The student's name for the answer has another meaning.
+        slip = None
+        for line in lines:
+            if line.verdict is None:
+                self._rule(line, anchor, line.right, part)
+            if line.verdict is None and _quotes_a_rule(line, anchor, arithmetic):
+                line.verdict = Verdict.GIVEN
+            elif line.relation not in _EQUALS or arithmetic.value(line.right) is not None:
+                anchor = line.right
+            if slip and line.verdict == Verdict.PROVED:
+                line.verdict, line.cause = Verdict.CARRIED, slip
+            slip = line if line.verdict == Verdict.WRONG else line.cause or slip
+
+    def _rule(self, line: Line, left: object, right: object, part: Part | None) -> None:
+        readings = self.meanings.readings(part, self.conventions)
+        holds = partial(_holds, left, line.relation, right)
+        false = []
+        for reading in readings:
+            if outcome := holds(reading):
+                line.verdict = Verdict.PROVED
+                return
+            false += [(reading.value(left), reading.value(right))] * (outcome is not None)
+        if line.relation not in _EQUALS or not false:
+            return
+        line.sides, swaps = false[0], false
+        line.cause = next(
+            (
+                s
+                for s in self.slips[: -_MOST_SLIPS - 1 : -1]
+                if any(map(holds, _worlds(s, readings)))
+            ),
+            None,
+        )
+        unknowns = (self.task.kin(name_of(each)) for each in _nodes(n.Symbol, right))
+        is_equation = not is_a_name(left) or any(unknowns)
+        if is_equation and self.taken and any(map(holds, self.meanings.readings(part, self.taken))):
+            # It is the student's own solution that solves this equation.
+            line.cause = line.cause or next(reversed(self.slips), None)
+            swaps = [(exact(each.exact), value) for each, value in self.taken.items()]
+        line.verdict = Verdict.CARRIED if line.cause else Verdict.WRONG
+        (line.cause or line).swaps[:0] = swaps
+        self.slips += [line] * (line.cause is None)
+
+
+def _worlds(slip: Line, readings: Sequence[Arithmetic]) -> Iterator[Arithmetic]:
+    """A line follows from a slip if it holds once the slip is believed, or once it is mended."""
+    for reading in readings:
+        yield replace(reading, believed=slip.swaps)
+        yield replace(reading, mended=slip.swaps)
+
+
+def _nodes(kind: Any, side: object) -> list[n.Term]:
+    return (
+        [node for node in walk(side) if isinstance(node, kind)] if isinstance(side, n.Term) else []
+    )
+
+
+def _quotes_a_rule(line: Line, anchor: object, arithmetic: Arithmetic) -> bool:
+    """As 1/(ad − bc) does, between two sides that are then compared with each other."""
+    later = line.statement.sides[line.position + 2 :]
+    return (
+        line.relation == "="
+        and any(arithmetic.value(symbol) is None for symbol in _nodes(n.Symbol, line.right))
+        and not _nodes(n.Derivative | n.Optimum, line.right)
+        and arithmetic.value(anchor) is not None
+        and any(arithmetic.value(side) is not None for side in later)
+    )
+
+
+def _holds(left: object, relation: str, right: object, arithmetic: Arithmetic) -> bool | None:
+    """None if it has no value."""
+    for each in arithmetic, replace(arithmetic, rounded=True):
+        first, second = each.value(left), each.value(right)
+        if first is None or second is None:
+            return None
+        if relation not in _EQUALS:
+            is_scalar = v.dimensions(first) == v.dimensions(second) == (1, 1)
+            order = _ORDERS.get(relation) if is_scalar else None
+            return bool(order(first[0, 0], second[0, 0])) if order else None
+        if agree(widened(first, second), widened(second, first)):
+            return True
+    return False
