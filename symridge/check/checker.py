@@ -42,7 +42,7 @@ def _rulings(text: Text, data: Mapping[str, n.Term]) -> Iterator[Ruling]:
     for part in parts:
         recalled = memory.recalled(part.links) if memory else []
         before = text.said_before(part, [*recalled, *part.links])
-        rulings = Lines(Understanding(text, part, before, recalled), data).rulings(memory)
+        rulings = Lines(Understanding(text, part, before, recalled), data, memory).rulings()
         for section in text.sections(part):
             own = [r for r in rulings if section.start <= r.link.passage < section.end]
             yield from _alone(text, section, own, data)
@@ -105,7 +105,7 @@ def _alone(
     text: Text, section: Part, rulings: list[Ruling], data: Mapping[str, n.Term]
 ) -> list[Ruling]:
     """A line to which the shapes of its part gave no meaning is right if it is right in its own
-    section, under the declared shapes."""
+    section, where each letter keeps only its declared kind."""
     doubtful = {r.link for r in rulings if _lacks_a_meaning(r)}
     if not doubtful or section == text.whole:
         return rulings
@@ -113,7 +113,11 @@ def _alone(
     kept = {*doubtful, *premises, *(link for link in section.links if not link.sign)}
     section = replace(section, links=[link for link in section.links if link in kept])
     said = text.said_before(section, section.links)
-    shapes = [each for each in said if isinstance(each.statement, Shaped)]
+    shapes = [
+        replace(each, statement=replace(each.statement, rows=None, columns=None))
+        for each in said
+        if isinstance(each.statement, Shaped)
+    ]
     second = Lines(Understanding(text, section, shapes), data).rulings()
     passed = {r.link: r for r in second if r.link in doubtful and r.verdict.passed}
     return [passed.get(ruling.link, ruling) for ruling in rulings]

@@ -168,9 +168,14 @@ class Declarations:
     ) -> bool:
         """UᵀU = I declares something only of a symbol about which nothing else could tell."""
         cued = not link.cues.isdisjoint(_CUES)
+        determined = [statement for statement in found if known.determine(statement, claim)]
         if cued and not says(link, Says.IN_PASSING):
-            return True
-        if any(known.determine(statement, claim) for statement in found):
+            # H² = H, of an H that is defined, is judged first, and assumed only if it can hold.
+            return claim.relation != "=" or not any(
+                isinstance(s, Has) and s.term not in map(n.Symbol, habits.DESIGNS)
+                for s in determined
+            )
+        if determined:
             return False
         alone = len(self._steps) == 1
         announced = cued or (link.formula.inline and says(link, Says.PROPERTY))

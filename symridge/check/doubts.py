@@ -8,9 +8,10 @@ from symridge.check import defaults, names
 from symridge.check.premises.line import Line
 from symridge.check.rulings import Attempt
 from symridge.check.wording import Says, says
+from symridge.inference import habits
 from symridge.notation.unicode import to_unicode
 from symridge.terms import nodes as n
-from symridge.terms.build import UNITY, is_zero
+from symridge.terms.build import UNITY, factors, is_zero
 from symridge.terms.claims import Claim, Property
 from symridge.terms.context import terms_of
 from symridge.terms.tree import symbols, walk
@@ -57,7 +58,16 @@ class _Refuted:
 def doubt(line: Line, attempt: Attempt, after_a_claim: bool, unused: Set[n.Symbol]) -> str | None:
     """Why the line is to be left unchecked, if it is."""
     refuted = _Refuted(line, attempt, after_a_claim, unused)
-    rules = _opaque, _without_numbers, _unexplained, _unused, _defined_later, _condition
+    rules = (
+        _opaque,
+        _without_numbers,
+        _unexplained,
+        _operator,
+        _unused,
+        _defined_later,
+        _unrelated,
+        _condition,
+    )
     return next(filter(None, (rule(refuted) for rule in rules)), None)
 
 
@@ -95,9 +105,23 @@ def _unexplained(refuted: _Refuted) -> str | None:
     return None
 
 
+def _operator(refuted: _Refuted) -> str | None:
+    """O(1/n), E_x[…] and trace A were read as products, or with any function for the name."""
+    for node in (node for side in refuted.line.link.terms for node in walk(side)):
+        for name in factors(node)[:-1]:
+            if not isinstance(name, n.Symbol) or name in refuted.line.context.definitions:
+                continue
+            is_operator = (
+                habits.is_word(name) or name.name == "O" or (name.name == "E" and name.sub)
+            )
+            if is_operator and not name.name.startswith(r"\mathcal"):
+                return f"the text does not say what {_shown(name)} does"
+    return None
+
+
 def _unused(refuted: _Refuted) -> str | None:
     line = refuted.line
-    for symbol in refuted.one_sided:
+    for symbol in refuted.free:
         if symbol in refuted.unused and not (names.is_usual(symbol) or symbol in line.inputs):
             return f"an earlier line about {_shown(symbol)} could not be used"
     return None
@@ -115,6 +139,19 @@ def _defined_later(refuted: _Refuted) -> str | None:
             is_input = names.is_usual(name) or line.is_unknown(name) or name in line.inputs
             if not is_input and name != line.head:
                 return f"the text defines {_shown(name)} only after this line"
+    return None
+
+
+def _unrelated(refuted: _Refuted) -> str | None:
+    """Where each side has a letter of its own, one was put for the other by a rule not given."""
+    line = refuted.line
+    left, right = (
+        [s for s in refuted.one_sided if s in side and not line.context.is_size(s)]
+        for side in refuted.sides
+    )
+    known = line.is_alone or line.inputs.issuperset(left + right) or _is_random(refuted.attempt)
+    if left and right and not known:
+        return f"the text does not say how {_shown(*left)} and {_shown(*right)} are related"
     return None
 
 
@@ -161,6 +198,13 @@ def _is_about_numbers(line: Line) -> bool:
         for side in sides
     )
     return special or line.settled.has_numbers
+
+
+def _is_random(attempt: Attempt) -> bool:
+    """Whether it takes a mean or a variance, which brings in the letters of the laws."""
+    context, sides = attempt.context, terms_of(attempt.claim)
+    bodies = filter(None, map(context.definitions.get, context.reached(sides)))
+    return any(defaults.is_moment(node) for term in (*sides, *bodies) for node in walk(term))
 
 
 def _varied(claim: Claim) -> Set[n.Symbol]:

@@ -6,6 +6,7 @@ from functools import partial
 
 from symridge.check.defaults import models
 from symridge.check.knowledge import Example
+from symridge.check.names import plain
 from symridge.check.understanding import Understanding
 from symridge.inference import habits
 from symridge.terms import nodes as n
@@ -60,7 +61,8 @@ def on_numbers(
     sizes = {**example.sizes, **more_sizes}
     counts = {size_symbol(name): rational(number) for name, number in sizes.items()}
     factorised = [s for s in example.values if is_factorised(s, context)]
-    context = context.undefining([*models(context), *factorised])
+    modelled = [s for s in models(context) if s == plain(s) or s in example.values]
+    context = context.undefining([*modelled, *factorised])
     values = {s: value for s, value in example.values.items() if s not in context.definitions}
     facts = (fact for fact in context.facts if not (isinstance(fact, Has) and fact.term in values))
     context = replace(

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from time import thread_time
 
 from symridge.check import defaults, names, wording
-from symridge.check.diagnosis.patience import in_time
+from symridge.check.blame import slip_in_definition
 from symridge.check.doubts import doubt, is_fitted_line
 from symridge.check.examples import example_of
 from symridge.check.implicit import spelled_out
@@ -30,6 +31,7 @@ from symridge.check.wording import Says, mentions, says
 from symridge.errors import ShapeError, SymridgeError
 from symridge.inference import habits
 from symridge.inference.statements import Cue
+from symridge.limits import MAX_JUDGING_SECONDS
 from symridge.notation.passages import Unreadable
 from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
@@ -40,12 +42,16 @@ from symridge.terms.sizes import Shape
 from symridge.terms.tree import symbols
 
 _CARRIED = "this follows from an earlier wrong step, and is false because of it"
+_DEFINED_WRONGLY = "this is false because of a slip in a definition that follows it"
 _FITTED_LINE = "the terms of this fitted model do not match the coefficients"
 
 
 class Lines:
-    def __init__(self, text: Understanding, data: Mapping[str, n.Term]) -> None:
-        self.text = text
+    def __init__(
+        self, text: Understanding, data: Mapping[str, n.Term], memory: Memory | None = None
+    ) -> None:
+        """With a `memory`, what the lines establish is kept for the later parts of the text."""
+        self.text, self.memory = text, memory
         context = Context(text.interpretation.shapes, indices=text.interpretation.indices)
         self.knowledge = Knowledge(context, example=example_of(data, text))
         self.mistakes, self.outcomes = Mistakes(), Outcomes()
@@ -56,12 +62,15 @@ class Lines:
         """The symbols of the lines of this section whose shapes fit."""
         self.off_course: dict[Link, tuple[n.Term | None, Link]] = {}
         """For each link of a chain that has gone wrong: its last right side, and the wrong link."""
+        self.defining: list[Line] = []
+        self.blamed: dict[Link, Ruling] = {}
+        """The latest given lines, and the rulings on those that a line before them shows wrong."""
         self.under_trailing_condition = False
         self.section, self.unpenalized, self.after_a_claim = 0, False, False
 
-    def rulings(self, memory: Memory | None = None) -> list[Ruling]:
-        """On the part's own lines. With a `memory`, what they establish is kept for later parts."""
-        found = []
+    def rulings(self) -> list[Ruling]:
+        """On the part's own lines."""
+        found, memory = [], self.memory
         for link in in_order(self.text.recalled):
             known = self.knowledge
             self._rule(link)
@@ -79,7 +88,8 @@ class Lines:
                 memory.note_mistake(link)
             if memory and self.knowledge is not known:
                 memory.note(link, self.knowledge)
-        return sorted(filter(None, found), key=lambda ruling: ruling.link.span)
+        rulings = (self.blamed.get(ruling.link, ruling) for ruling in found if ruling)
+        return sorted(rulings, key=lambda ruling: ruling.link.span)
 
     def _rule(self, link: Link) -> Ruling | None:
         self._move_on(link)
@@ -243,7 +253,7 @@ class Lines:
                 reason = f"a letter seems to have another shape here than elsewhere: {error}"
                 return Ruling(link, Verdict.UNCHECKED, reason, marked=error.span)
             return self._misfit(link, Trial(written, attempts, error))
-        line = Line(lines[0], readings, frozenset(self.seen))
+        line = Line(lines[0], readings, frozenset(self.seen), self.memory)
         self.seen.update(symbols(*terms_of(line.claim)))
         self.nearby.update(symbols(*terms_of(line.claim)))
         if meant := evident_meaning(line):
@@ -317,13 +327,27 @@ class Lines:
             return replace(ruling, verdict=Verdict.UNCHECKED, reason=why)
         self.mistakes.note_false(line)
         self.after_a_claim = True
+        for definition in (each for each in self.defining if each.link.span > line.link.span):
+            if own := slip_in_definition(line, lines, trial, definition, self._settler()):
+                reason = "with this definition, the line that it explains is false"
+                self.defining.remove(definition)
+                self.blamed[definition.link] = replace(
+                    ruling, link=definition.link, reason=reason, trial=own
+                )
+                return replace(
+                    ruling, verdict=Verdict.CARRIED, reason=_DEFINED_WRONGLY, cause=definition.link
+                )
         return replace(ruling, trial=trial)
 
     def _inherited(self, line: Line, lines: Sequence[Settled]) -> Link | None:
         """The wrong line that this one follows from."""
-        for cause, world in in_time(self.mistakes.worlds(line), share=1):
+        deadline = thread_time() + MAX_JUDGING_SECONDS / 4
+        for cause, world in self.mistakes.worlds(line):
             if self.outcomes.passing(Readings(self.text, world, line.link).of(lines)):
                 return cause
+            if thread_time() > deadline:
+                self.mistakes.forget(cause)  # It would hold up each later line too.
+                break
         return None
 
     def _may_reuse_a_letter(self, link: Link, written: Claim) -> bool:
@@ -382,7 +406,8 @@ class Lines:
         return self._ruling(link, outcome)
 
     def _granted(self, line: Line, premise: Premise) -> Ruling:
-        self.knowledge = usable(line, premise.knowledge)
+        premise = usable(line, premise)
+        self.knowledge, self.defining = premise.knowledge, [*self.defining[-3:], line]
         shapes = self._shapes(symbols(*terms_of(line.claim)))
         return Ruling(
             line.link, premise.verdict, premise.reason, line.settled.warnings, shapes=shapes

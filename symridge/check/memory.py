@@ -13,6 +13,8 @@ from symridge.terms.tree import symbols
 Topic = tuple[n.Symbol | None, Hashable]
 """A symbol, and the respect in which something is known of it. None concerns every line."""
 
+_REMOTE = 3
+
 
 def _topics(known: Knowledge) -> Iterator[tuple[Topic, object]]:
     context, run = known.context, known.run
@@ -54,6 +56,12 @@ class Memory:
         self.refuted.add(link)
         for symbol in link.first.symbols[:1]:
             self._origins[symbol, "mistake"] = link
+
+    def is_remote(self, symbol: n.Symbol, link: Link) -> bool:
+        """Whether all that is known of the name was said several sections ago."""
+        own = {symbol} if (symbol, "definition") in self._origins else {names.plain(symbol)}
+        origins = [origin for topic, origin in self._origins.items() if topic[0] in own]
+        return all(origin.section + _REMOTE <= link.section for origin in origins)
 
     def recalled(self, links: Sequence[Link]) -> list[Link]:
         """The lines about the letters of these links, and in turn about theirs."""

@@ -11,11 +11,11 @@ from symridge.inference import habits
 from symridge.inference.interpretation import Interpretation, layouts
 from symridge.inference.kinds import Usage
 from symridge.inference.lexicon import Lexicon, arguments_of
-from symridge.inference.statements import Kind, Shaped
+from symridge.inference.statements import Kind, Shaped, Statement
 from symridge.terms import nodes as n
-from symridge.terms.claims import Claim
+from symridge.terms.claims import Claim, Has, Property
 from symridge.terms.context import terms_of
-from symridge.terms.sizes import Shape
+from symridge.terms.sizes import SCALAR, Shape, Size
 from symridge.terms.tree import symbols, walk
 
 
@@ -28,7 +28,12 @@ def fits_otherwise(
     """
     sides, shapes = terms_of(written), text.interpretation.shapes
     held = _settled(written, link, text, knowledge, nearby)
-    statements = [_shaped(symbol, shapes[symbol]) for symbol in held if symbol in shapes]
+    stated = {name for s in text.declared_for(link) for size in shapes[s] for name in size.names}
+    statements: list[Statement] = [_shaped(s, shapes[s], stated) for s in held if s in shapes]
+    # With a rank to keep, no matrix is made square.
+    statements += [
+        Has(s, Property.FULL_COLUMN_RANK) for s in held if shapes.get(s, SCALAR).is_matrix
+    ]
     calls = [side for side in text.lexicon.assigned if names.written_name(side) in symbols(*sides)]
     lexicon = Lexicon([*sides, *calls], calls, [*statements, *text.lexicon.parts.values()])
     alone = Interpretation(lexicon, [Usage(sides)], statements)
@@ -62,6 +67,10 @@ def _settled(
     elif any(s.name == "x" or s in lexicon.functions for s in own):
         # Beside one input x, the response and its noise are those of one observation.
         held -= {s for s in own if s.name in habits.RESPONSES[:2] + habits.NOISES}
+    if not any(map(habits.is_capital, own)):
+        # A plain w may be the scalar beside a bold w.
+        bold = {node for node in lexicon.nodes if isinstance(node, n.Symbol) and node.font}
+        held -= {s for s in own if s in bold and not s.font}
     functions = lexicon.functions.keys() - set(objectives)
     return (held & letters) - functions - _arguments(written, functions)
 
@@ -84,6 +93,11 @@ def _arguments(written: Claim, functions: Set[n.Symbol]) -> set[n.Term]:
     }
 
 
-def _shaped(symbol: n.Symbol, shape: Shape) -> Shaped:
+def _shaped(symbol: n.Symbol, shape: Shape, stated: Set[str]) -> Shaped:
+    """The n of one section may be the N of another, so a size that is not `stated` here is open."""
     kind: Kind = "matrix" if shape.is_matrix else "column" if shape.is_column else "row"
-    return Shaped(symbol, "scalar" if shape.is_scalar else kind, *shape)
+    rows, columns = (
+        Size(tuple(name if name in stated else f"?{name}" for name in size.names), size.offset)
+        for size in shape
+    )
+    return Shaped(symbol, "scalar" if shape.is_scalar else kind, rows, columns)

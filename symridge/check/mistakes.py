@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from symridge.check import names
 from symridge.check.knowledge import Knowledge, Run
 from symridge.check.links import Link
 from symridge.check.premises.line import Line
@@ -66,8 +67,13 @@ def _can_be_imposed(claim: Claim, context: Context) -> bool:
     )
 
 
-def _is_of_a_name(line: Line) -> bool:
-    return bool(line.runs) or isinstance(line.head, n.Symbol | n.Derivative | n.Apply)
+def _bears_on(line: Line, later: Line) -> bool:
+    """Only what a line says of a name or of the unknown outlasts its section."""
+    subjects = [s for s in symbols(*terms_of(line.claim)) if line.is_unknown(s)]
+    subjects += symbols(line.head) if isinstance(line.head, n.Symbol | n.Apply) else []
+    return not names.kin(later.context.reached(terms_of(later.claim))).isdisjoint(
+        names.kin(subjects)
+    )
 
 
 def _instead(run: Run, claim: Claim, line: Line) -> Run | None:
@@ -143,8 +149,7 @@ class Mistakes:
         knowledge = later.knowledge
         together = knowledge
         for line in self.false:
-            # Only what a line says of a name outlasts its section.
-            if line.link.section != later.link.section and not _is_of_a_name(line):
+            if line.link.section != later.link.section and not _bears_on(line, later):
                 continue
             own = list(believed(line, knowledge))
             if (joint := next(believed(line, together), None)) and together is not knowledge:

@@ -115,9 +115,9 @@ class Interpretation:
         """Begin again from what is declared."""
         self.sizes, self.shapes = Unifier(), {}
         unify, design = self.sizes.unify, self.lexicon.design
-        oblong = (
-            [design] if design and design not in self._declared and not self._is_identity else []
-        )
+        said = self._declared.get(design) if design else None
+        is_sized = said and (said.square or (said.rows and said.columns))
+        oblong = [design] if design and not is_sized and not self._is_identity else []
         rectangular = {
             middle
             for s in self._statements

@@ -111,6 +111,10 @@ class Resolver:
             called = parts and undecorated(parts[0]).brackets in ("(", "[")
             if called and isinstance(name, n.Symbol) and name in self.lexicon.functions:
                 resolved.append(self._inside(parts.pop(0), partial(self._call, name, primes)))
+            elif called and self._is_marked_call(written, parts[0]):
+                function = symbols(written)[0]
+                call = self._call(function, 0, parts.pop(0))
+                resolved.append(substitute(self(written), {function: call}))
             elif (
                 parts
                 and isinstance(written, n.Symbol)
@@ -121,6 +125,10 @@ class Resolver:
             else:
                 resolved.append(self(written))
         return _with_whole_summands(resolved)
+
+    def _is_marked_call(self, written: n.Term, inside: n.Term) -> bool:
+        """H²(λ) and Φᵀ(x), of a function and a lone argument."""
+        return undecorated(written) in self.lexicon.functions and isinstance(inside, n.Symbol)
 
     def _inside(self, term: n.Term, change: Callable[[n.Term], n.Term]) -> n.Term:
         """Change what a transpose, an inverse or a power is applied to."""

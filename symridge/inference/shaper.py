@@ -179,6 +179,9 @@ class Shaper:
         fitted = [self.fit(factor) for factor in written]
         if written[-1] == UNITY and not fitted[-2][1].is_scalar:
             fitted[-1] = self._ones()
+        for place, (factor, following) in enumerate(zip(written, fitted[1:], strict=False)):
+            if isinstance(factor, n.Listing) and following[1].rows != ONE:  # (1, 2) v is a row.
+                fitted[place] = n.Transpose(fitted[place][0]), fitted[place][1].transposed
         return self.chain(term, fitted)
 
     def chain(self, term: n.Term, fitted: Sequence[Fitted]) -> Fitted:

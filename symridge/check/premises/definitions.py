@@ -6,6 +6,7 @@ from symridge.check import defaults, names, wording
 from symridge.check.knowledge import Knowledge, Objective, Run
 from symridge.check.objectives import objective_in
 from symridge.check.premises.line import Line, Premise
+from symridge.check.wording import Says, says
 from symridge.inference import habits
 from symridge.inference.densities import LIKELIHOOD, PRIOR
 from symridge.inference.facts import stacked
@@ -274,15 +275,31 @@ def redefinition(line: Line) -> Premise | None:
         and (line.is_firmly_cued or other_symbols)
         and not line.has(Cue.STATIONARY)
     ):
+        if solution and not other_symbols and _is_meant_to_minimise(line, symbol):
+            reason = f"this defines {shown}, but not as the minimiser of the objective in hand"
+            return Premise(reason, after, Verdict.UNCHECKED)
         return Premise(f"this {'defines' if fresh else 'redefines'} {shown}", after)
     moved_on = other_symbols or (line.has(Cue.SECTION) and not solution)
-    if moved_on and wording.starts_afresh(line.link) and not line.link.formula.connective:
+    link = line.link
+    # A table or a list gives one name a formula for each of several methods.
+    listed = other_symbols and not solution and link.formula.inline and bool(link.words.strip())
+    remote = line.memory and line.memory.is_remote(symbol, link)
+    concluded = link.formula.connective or ((listed or remote) and says(link, Says.CONCLUSION))
+    if ((moved_on and wording.starts_afresh(link)) or listed or remote) and not concluded:
         reason = (
             f"this differs from the earlier {shown}, and the text does not say that it "
             "redefines it; later lines use the new meaning"
         )
         return Premise(reason, after, Verdict.UNCHECKED)
     return None
+
+
+def _is_meant_to_minimise(line: Line, symbol: n.Symbol) -> bool:
+    """Whether "the estimator is defined by ŵ = …" may be a slip in solving for it."""
+    explicit = not any(isinstance(node, n.Optimum) for node in walk(line.claim.right))
+    has_objective = any(run.objective for run in line.runs) and not line.readings.unpenalized
+    is_solution = names.must_be_the_solution(symbol) and symbol not in line.context.definitions
+    return explicit and has_objective and is_solution
 
 
 def _names_another_solution(line: Line, symbol: n.Symbol) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property
 from symridge.check import names
 from symridge.check.knowledge import Knowledge, Run
 from symridge.check.links import Link
+from symridge.check.memory import Memory
 from symridge.check.readings import Readings
 from symridge.check.settling import Settled
 from symridge.check.solutions import inputs
@@ -34,6 +35,8 @@ class Line:
     readings: Readings
     seen: Set[n.Symbol]
     """The symbols of the earlier lines."""
+    memory: Memory | None = None
+    """Only a long text has one."""
 
     @property
     def link(self) -> Link:

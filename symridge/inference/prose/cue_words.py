@@ -121,7 +121,10 @@ CLAIMING = """let us, let's, lets, let me, solve for, solve this, solve it, solv
     for example, for instance, eg, by definition, expanding, expand, simplifying, simplify,
     rearranging, differentiating, differentiate, compute, computing, calculate, note, notice,
     observe, ie, that is, equivalently, in other words, we have, which, in this case, in that case,
-    in which case, in any case, evaluate, multiplying, multiply"""
+    in which case, in any case, evaluate, multiplying, multiply, with that, check if, see if,
+    this assumption, these assumptions, that assumption, the above assumption, the same assumption,
+    the above assumptions, the same assumptions, in the general case, in the ridge case,
+    in our case, in either case, in each case, what we"""
 """What follows one of these is a claim, whatever cue came before."""
 
 STATIONARY = """stationary point, stationarity, critical point, first order condition, foc,

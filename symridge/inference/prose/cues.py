@@ -112,7 +112,8 @@ class Cues:
                 self._stationarity.hear(tokens, position)
                 self._is_active |= text in phrases(cue_words.ACTIVE)
             if token.formula and token.is_relation:
-                is_row = position > 0 and tokens[position - 1].formula is not None
+                before = tokens[position - 1].formula if position else None
+                is_row = before is not None and before.inline == token.formula.inline
                 self._formula(token, token.formula, is_row)
                 if Cue.DEFINE in self.found.get(token.passage, ()) and _defines(token.formula):
                     last = None  # After "let A = …", "such that" leads into a consequence.

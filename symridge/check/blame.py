@@ -1,0 +1,44 @@
+"""Whether a false display or the "where S = …" that follows it holds the slip."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from symridge.check.diagnosis.repairs import Search
+from symridge.check.diagnosis.scene import Scene
+from symridge.check.premises.line import Line
+from symridge.check.rulings import Attempt, Trial
+from symridge.check.settling import Settled, Settler
+from symridge.errors import SymridgeError
+from symridge.terms import nodes as n
+from symridge.terms.claims import Claim
+from symridge.terms.context import terms_of
+
+
+def slip_in_definition(
+    host: Line, meanings: Sequence[Settled], trial: Trial, definition: Line, settle: Settler
+) -> Trial | None:
+    """The definition's trial, if a known slip in it explains the host and none in the host does."""
+    name, written = definition.claim.left, definition.link.claim
+    used = host.context.definitions.keys() & host.context.reached(terms_of(host.claim))
+    if not isinstance(name, n.Symbol) or name not in used:
+        return None
+
+    def attempts(claim: Claim) -> list[Attempt]:
+        body = settle(claim, claim.left)[0].claim.right
+        if name in host.context.undefining([name]).reached([body]):
+            return []
+        readings = replace(host.readings, knowledge=host.knowledge.defining(name, body))
+        return [reading.attempt for reading in readings.of(meanings)]
+
+    own = written and Trial(written, attempts)
+    return (
+        own if own and _can_be_repaired(own, host) and not _can_be_repaired(trial, host) else None
+    )
+
+
+def _can_be_repaired(trial: Trial, host: Line) -> bool:
+    scene = Scene(trial.claim, host.context.shapes, ())
+    with suppress(SymridgeError):
+        return bool(Search(trial, trial.attempts(trial.claim), scene, continues=False).repair())
+    return False
