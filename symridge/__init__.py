@@ -13,6 +13,8 @@ _HOMES = {
     "combine": "symridge.document.combining",
     "derive": "symridge.ridge.derive",
     "evaluate": "symridge.derivation.values",
+    "grade": "symridge.homework.grading.api",
+    "homework": "symridge.homework.api",
     "plot": "symridge.ridge.figures.api",
     "to_sympy": "symridge.derivation.values",
 }

@@ -8,9 +8,8 @@ from typer import Argument, Option
 from typer.core import TyperCommand
 
 from symridge.cli.output import FormatOption, GivenOption, NotationOption, OutputOption, emit, show
-from symridge.cli.table_options import DataOption, TableOptions, with_table_options
+from symridge.cli.table_options import DataOption, TableOptions, named_values, with_table_options
 from symridge.document.formats import slide_format
-from symridge.errors import SymridgeError
 
 
 class DeriveCommand(TyperCommand):
@@ -47,6 +46,9 @@ def derive(
     highlight: Annotated[
         bool, Option("--highlight", help="On slides, mark what each line changes.")
     ] = False,
+    slide_lines: Annotated[
+        int | None, Option(metavar="N", help="The lines of text on a slide. Default: 14.")
+    ] = None,
     figures: Annotated[
         bool, Option("--figures/--no-figures", help="Include the topics' figures.")
     ] = True,
@@ -81,17 +83,15 @@ def derive(
     format = slide_format(path, format, overlays=overlays, highlight=highlight)
     lam = None if loss is None else table_options.lam
     problem = (replace(table_options, lam=None) if lam else table_options).optional_problem(data)
-    pairs = [setting.partition("=") for setting in settings or ()]
-    if not all(name and value for name, _, value in pairs):
-        raise SymridgeError("--set takes NAME=VALUE, such as sigma=2 or w_0=1;0.")
     derivations = [
         library.derive(
             each, wrt, given=given or (), subject_to=subject_to, detail=detail, data=problem,
-            values={name: value for name, _, value in pairs}, loss=loss, lam=lam, digits=digits,
+            values=named_values(settings), loss=loss, lam=lam, digits=digits,
             notation=notation, figures=figures,
         )
         for each in what or [library.DEFAULT_TOPIC]
     ]  # fmt: skip
     document = (combine(*derivations) if derivations[1:] else derivations[0]).document()
     heading = document.title if title is None else (title,)
-    emit(replace(document, title=heading, overlays=overlays, highlight=highlight), format, output)
+    document = replace(document, overlays=overlays, highlight=highlight, slide_lines=slide_lines)
+    emit(replace(document, title=heading), format, output)

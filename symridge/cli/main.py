@@ -8,7 +8,11 @@ import typer
 
 from symridge.cli.check import check
 from symridge.cli.derive import DeriveCommand, derive
+from symridge.cli.grade import grade
+from symridge.cli.homework import homework
 from symridge.cli.output import complain
+from symridge.cli.plot import plot
+from symridge.cli.serve import serve
 from symridge.cli.solve import solve
 from symridge.errors import SymridgeError
 
@@ -26,6 +30,10 @@ app = typer.Typer(
 app.command(cls=DeriveCommand)(derive)
 app.command()(solve)
 app.command()(check)
+app.command()(plot)
+app.command()(homework)
+app.command()(grade)
+app.command()(serve)
 
 
 def _show_version(wanted: bool) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from symridge.cli.output import NotationOption, show
-from symridge.cli.table_options import TableOptions, with_table_options
+from symridge.cli.table_options import TableOptions, named_values, with_table_options
 from symridge.errors import SymridgeError
 
 
@@ -55,9 +55,6 @@ def plot(
     if output is None:
         raise SymridgeError(f"Name the file to write, as in -o {kind}.pdf.")
     api.format_of(output)
-    pairs = [setting.partition("=") for setting in settings or ()]
-    if not all(name and value for name, _, value in pairs):
-        raise SymridgeError("--set takes NAME=VALUE, such as sigma^2=4 or beta=1,0.")
     if grid is None and _is_list(table_options.lam):
         grid, table_options = table_options.lam, replace(table_options, lam=None)
     defaults = asdict(TableOptions())
@@ -65,7 +62,7 @@ def plot(
     with progress_bar():
         figure = api.plot(
             kind, table_options.problem(table) if table else None, notation=notation, grid=grid,
-            values={name: value for name, _, value in pairs}, **({} if table else options),
+            values=named_values(settings), **({} if table else options),
         )  # fmt: skip
         figure.save(output)
     show(f"{plain(figure.caption)}\n")

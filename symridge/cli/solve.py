@@ -7,8 +7,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from symridge.cli.output import FormatOption, OutputOption, emit
-from symridge.cli.table_options import TableOptions, with_table_options
 from symridge.cli.progress import progress_bar
+from symridge.cli.table_options import TableOptions, with_table_options
 
 
 @with_table_options

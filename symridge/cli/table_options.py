@@ -95,6 +95,13 @@ class TableOptions:
         return [f"--{flags.get(field.name, field.name)}" for field in changed]
 
 
+def named_values(settings: list[str] | None) -> dict[str, str]:
+    pairs = [setting.partition("=") for setting in settings or ()]
+    if not all(name and value for name, _, value in pairs):
+        raise SymridgeError("--set takes NAME=VALUE, such as sigma^2=4 or beta=1,0.")
+    return {name: value for name, _, value in pairs}
+
+
 def with_table_options(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer the fields of TableOptions in place of the command's `table_options`."""
     options = inspect.signature(TableOptions).parameters

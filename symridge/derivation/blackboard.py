@@ -16,7 +16,7 @@ from symridge.terms.claims import Claim, Fact, Has
 from symridge.terms.context import Context, size_symbol
 from symridge.terms.meaning import shape_of
 from symridge.terms.sizes import Shape
-from symridge.terms.tree import walk
+from symridge.terms.tree import symbols, walk
 
 _WEAKEST_FIRST = Verdict.TESTED, Verdict.CITED, Verdict.PROVED
 
@@ -201,7 +201,11 @@ def _display(claims: Sequence[Claim], boxed: bool = False) -> Display:
         Line(None if c.left == end else c.left, c.relation, c.right)
         for c, end in zip(claims, ends, strict=False)
     )
-    return Display(lines, boxed, flowing=_has_matrix(lines))
+    return Display(lines, boxed, flowing=_has_matrix(lines) or _ends_in_number(lines))
+
+
+def _ends_in_number(lines: Sequence[Line]) -> bool:
+    return lines[-1].left is None and not symbols(lines[-1].right)
 
 
 def _has_matrix(lines: Sequence[Line]) -> bool:

@@ -4,9 +4,14 @@ from collections.abc import Sequence
 
 from symridge.document.fitting import Fitted, Medium
 from symridge.notation.latex import PDFLATEX, Dialect, box_latex, opening_row
-from symridge.notation.widths import ems
+from symridge.notation.widths import ems, lines_tall
 
 TEX = Medium(ems)
+
+
+def no_taller_than(lines: float) -> Medium:
+    """A taller matrix counts as too wide, and so is set in a form that breaks."""
+    return Medium(lambda box: ems(box) + (1000 if lines_tall(box) > lines else 0))
 
 
 def tex_rows(rows: Sequence[Fitted], dialect: Dialect = PDFLATEX) -> str:

@@ -17,4 +17,5 @@ def write(document: Document) -> str:
     title = Page(_WIDTH * TITLE_SHARE).sentence(document.title)
     heading = f"\\begin{{center}}\n\\Large\\bfseries\\boldmath {title}\n\\end{{center}}"
     body = Page(_WIDTH).body(title and heading, document.blocks)
-    return f"{_PREAMBLE}{macro_definitions(document)}\n\\begin{{document}}\n\n{body}\n\\end{{document}}\n"
+    preamble = _PREAMBLE + macro_definitions(document)
+    return f"{preamble}\n\\begin{{document}}\n\n{body}\n\\end{{document}}\n"

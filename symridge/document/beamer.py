@@ -17,11 +17,14 @@ _PREAMBLE = r"""\documentclass[11pt]{beamer}
 \setbeamercolor{alerted text}{fg=orange!75!black}
 """
 _TITLE = Page(WIDTH * 0.6)
+_HEIGHT = 16.5
+"""In lines. This deck has no bars, so it holds more than a foreign one is sure to."""
+
 _MOST_IN_AN_OUTLINE = 8
 
 
 def write(document: Document) -> str:
-    deck = slides(document)
+    deck = slides(document, _HEIGHT)
     topics = sum(slide.opens_topic for slide in deck)
     parts = [r"\begin{frame}\titlepage\end{frame}" "\n"] * bool(document.title)
     if 1 < topics <= _MOST_IN_AN_OUTLINE:

@@ -5,27 +5,31 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import groupby
 
-from symridge.document.model import Argument, Block, Display, Line
+from symridge.document.model import Argument, Block, Display, Heading, Line
 from symridge.notation.boxes import Box, Fence, Joint, Scripts, Stressed, items_of, row
 from symridge.notation.layout import layout
+from symridge.terms.nodes import Term
 
 _SUM_COST = 2
 """The joints between summands, and all looser ones, break for this or less."""
 
 
 def stressed_sides(blocks: Iterable[Block]) -> dict[Line, Box]:
-    """The right-hand side of each line that rewrites the one before, with its change marked."""
+    """The right-hand side of each line that rewrites an earlier one, with its change marked."""
     found: dict[Line, Box] = {}
-    subject = before = None
+    latest: dict[Term | None, Box] = {}
+    subject = None
     for block in blocks:
+        if isinstance(block, Heading) and block.major:
+            latest.clear()
         display = block.display if isinstance(block, Argument) else block
         if not isinstance(display, Display):
             continue
         for line in display.lines:
-            now = layout(line.right)
-            if before is not None and line.relation == "=" and line.left in (None, subject):
-                found[line] = now if display.flowing else _marked(before, now) or now
-            subject, before = line.left or subject, now
+            subject, now = line.left or subject, layout(line.right)
+            if subject in latest and line.relation == "=" and not display.flowing:
+                found[line] = _marked(latest[subject], now) or now
+            latest[subject] = now
     return found
 
 

@@ -22,17 +22,20 @@ def combine(*parts: Any, title: str = DEFAULT_TITLE) -> Combined:
     """Derivations, solutions, figures and plain paragraphs. "# Words" starts a section."""
     blocks: list[Block] = []
     documents: list[Document] = []
+    is_named = False
     for part in parts:
         if isinstance(part, str):
             is_heading = part.startswith("# ")
             blocks.append(Heading((part[2:],), major=True) if is_heading else Paragraph((part,)))
+            is_named |= is_heading
         elif isinstance(part, Presentable):
             documents.append(document := part.document())
-            is_named = bool(blocks) and isinstance(blocks[-1], Heading)
             blocks += [Heading(document.title, major=True)] * (not is_named)
             blocks += document.blocks
+            is_named = False
         elif hasattr(part, "block"):
             blocks.append(part.block())
+            is_named = False
         else:
             raise SymridgeError("A part is a derivation, a solution, a report, a plot or a str.")
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from symridge.document.model import Display, Line, Sentence, Table
 from symridge.errors import Span
-from symridge.notation.boxes import NOTHING, QUAD, Box, Glyph, Text, items_of, joined, row
+from symridge.notation.boxes import NOTHING, QUAD, Box, Glyph, Text, items_of, row
 from symridge.notation.breaking import WORD_SPACE, Measure, dearer, wrap
 from symridge.notation.escaping import harmless
 from symridge.notation.layout import RELATIONS, layout
@@ -70,22 +70,31 @@ class Medium:
         return self._with_notes(groups, [line.note for line in display.lines], room)
 
     def _run_on(self, lines: Sequence[Line], sides: list[Fitted], room: float) -> list[Fitted]:
-        """Separate equations side by side, or a chain in as few rows as hold it; else nothing."""
+        """Separate equations side by side, or chains in as few rows as hold them; else nothing."""
         if any(line.note or line.relation is None for line in lines):
             return []
         links = [row(RELATIONS[line.relation or "="], self._right(line)) for line in lines]
         if all(line.left is not None for line in lines):
             equations = [row(side.left, link) for side, link in zip(sides, links, strict=True)]
-            whole = joined(row(Glyph(",", ","), QUAD, QUAD), equations)
-            return [Fitted(NOTHING, whole)] * (self.measure(whole) <= room - self.measure(QUAD))
+            return self._side_by_side(equations, room - self.measure(QUAD))
         space = room - self._widths(sides)[0] - self.measure(QUAD)
-        if any(line.left is not None for line in lines[1:]) or self._widths(sides)[1] > space:
+        if self._widths(sides)[1] > space:
             return []
         rows = sides[:1]
-        for side, link in zip(sides[1:], links[1:], strict=True):
+        for line, side, link in zip(lines[1:], sides[1:], links[1:], strict=True):
             longer = rows[-1]._replace(right=row(rows[-1].right, link))
-            rows[-1:] = [longer] if self.measure(longer.right) <= space else [rows[-1], side]
+            runs_on = line.left is None and self.measure(longer.right) <= space
+            rows[-1:] = [longer] if runs_on else [rows[-1], side]
         return rows
+
+    def _side_by_side(self, equations: list[Box], room: float) -> list[Fitted]:
+        rows = equations[:1]
+        for equation in equations[1:]:
+            longer = row(rows[-1], Glyph(",", ","), QUAD, QUAD, equation)
+            rows[-1:] = [longer] if self.measure(longer) <= room else [rows[-1], equation]
+        is_shorter = len(rows) == 1 or len(rows) < len(equations)
+        fits = is_shorter and all(self.measure(box) <= room for box in rows)
+        return [Fitted(NOTHING, box) for box in rows] * fits
 
     def _right(self, line: Line) -> Box:
         return (self.stressed and self.stressed.get(line)) or self.box(line.right)

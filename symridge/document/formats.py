@@ -107,7 +107,7 @@ def _filed(
     folder = "-".join([*re.findall("[A-Za-z0-9]+", stem), "figures"])
     if re.search("[^A-Za-z0-9-]", stem):  # Names that differ only in these must not share one.
         folder += f"-{crc32(os.fsencode(stem)):08x}"
-    blocks, files = list(document.blocks), {}
+    blocks, files = list(document.blocks), dict[str, bytes]()
     for at, block in enumerate(blocks):
         if kind and isinstance(block, Figure):
             file = f"{folder}/{len(files) + 1}-{block.name}.{kind}"
@@ -124,7 +124,7 @@ def compiled(document: "Document", suffix: str, format: str | None = None) -> by
     if suffix == ".pdf":
         return programs.pdf(*with_figures(document, source, "main"))
     document, files = _filed(document, "png", "main")
-    return programs.powerpoint(quarto.deck(document, tables_apart=True), files)
+    return programs.powerpoint(quarto.deck(document, tables="apart"), files)
 
 
 def save(document: "Document", path: str | os.PathLike[str], format: str | None = None) -> None:

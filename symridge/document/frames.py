@@ -9,9 +9,9 @@ from symridge.document.slides import LINE_POINTS, WIDTH, Formula, Item, Picture,
 
 _PAGE, _TITLE = Page(WIDTH), Page(WIDTH * 0.7)
 _SPACING = (
-    r"\parskip=0pt \parindent=0pt \abovedisplayskip=4pt \belowdisplayskip=4pt"
+    r"\parskip=0pt \parindent=0pt \fboxsep=4pt \abovedisplayskip=5pt \belowdisplayskip=5pt"
     "\n"
-    r"\abovedisplayshortskip=4pt \belowdisplayshortskip=4pt \relpenalty=5000 \binoppenalty=5000"
+    r"\abovedisplayshortskip=5pt \belowdisplayshortskip=5pt \relpenalty=5000 \binoppenalty=5000"
 )
 _XI = re.compile(r"\\xi(?![A-Za-z])")
 """Courses take this name for the i-th observation, so the letter is written by its code."""

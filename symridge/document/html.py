@@ -32,7 +32,6 @@ from symridge.terms.nodes import Words
 
 _WIDTH = 40
 _SOURCE_LENGTH = 200
-_FIGURE = "display: block; width: min(100%, 34em); margin: 0 auto 0.5em; background: white"
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -106,7 +105,7 @@ def _block(block: Block, width: float) -> str:
             return _finding(block, width)
         case Figure(_, caption, drawn):
             source = f"data:image/svg+xml;base64,{b64encode(drawn('svg')).decode()}"
-            image = f'<img src="{source}" alt="{_text(plain(caption))}" style="{_FIGURE}"/>'
+            image = f'<img src="{source}" alt="{_text(plain(caption))}"/>'
             return _tag("figure", image + _tag("figcaption", _sentence(caption)))
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby
 
-from symridge.document.alignment import needs_alignment, tex_formula, tex_rows
-from symridge.document.fitting import Fitted, Medium, as_records, excerpt, pagefuls, split_columns
+from symridge.document.alignment import needs_alignment, no_taller_than, tex_formula, tex_rows
+from symridge.document.fitting import Fitted, as_records, excerpt, pagefuls, split_columns
 from symridge.document.model import (
     Argument,
     Block,
@@ -26,7 +27,7 @@ from symridge.notation.breaking import wrap
 from symridge.notation.escaping import clusters, harmless, latex_text
 from symridge.notation.latex import box_latex, to_latex
 from symridge.notation.layout import layout
-from symridge.notation.widths import ems, lines_tall, text_ems
+from symridge.notation.widths import lines_tall, text_ems
 from symridge.terms.nodes import Words
 
 HOST_WIDTH = 32.5
@@ -52,9 +53,7 @@ _SETTINGS = (
 _TYPED = {" ": r"\ ", **{c: rf"\symbol{{{ord(c)}}}" for c in '\\{}_^~$<>|"'}}
 _SIGNS = {"good": r"$\checkmark$", "neutral": r"$\bullet$", "doubtful": "?", "bad": r"$\times$"}
 
-_LINES_ON_A_PAGE = 34
-_PAPER = Medium(lambda box: ems(box) + (1000 if lines_tall(box) > _LINES_ON_A_PAGE else 0))
-"""A matrix that is taller than a page counts as too wide, and so is set in a form that breaks."""
+_PAPER = no_taller_than(34)
 
 
 def write(document: Document) -> str:
@@ -83,6 +82,7 @@ def _pieces(text: str) -> list[str]:
     return ["".join(letters[at : at + 4]) for at in range(0, len(letters), 4)]
 
 
+@lru_cache(maxsize=4096)
 def _breakable(text: str) -> str:
     """Escaped text, in which a very long word or number may break."""
     return " ".join(

@@ -27,7 +27,7 @@ from symridge.document.model import (
 from symridge.document.slides import Formula, Item, Picture, slides
 from symridge.document.text import underlined_source
 from symridge.document.verdicts import mark_of
-from symridge.notation.boxes import NOTHING, Box, Glyph, Scripts, Text, items_of, row
+from symridge.notation.boxes import NOTHING, Box, Glyph, Joint, Scripts, Text, items_of, row
 from symridge.notation.escaping import harmless
 from symridge.notation.latex import BROWSER, box_latex
 from symridge.notation.layout import layout
@@ -40,8 +40,8 @@ _AWKWARD_TEXT = re.compile(r"[#$%&_{}*\[\]`@]")
 _UNTOUCHED_BY_MARKDOWN = [
     (re.compile(pattern), replacement)
     for pattern, replacement in {
-        r"\\\\(\[\w+\])?\s*": r"\\cr ",
         r"\n": " ",
+        r"\\\\(\[\w+\])?\s*": r"\\\\\n",  # GitHub keeps both backslashes only at the end of a line.
         r"\\\{": r"\\lbrace ",
         r"\\\}": r"\\rbrace ",
         r"\\,": r"\\ ",
@@ -74,7 +74,7 @@ class Flavour:
         for pattern, replacement in _UNTOUCHED_BY_MARKDOWN * self.reads_markdown_first:
             latex = pattern.sub(replacement, latex)
         # A bare bar would end a table cell, and a formula must not end in a space.
-        return re.sub(r"\\$", r"\\ {}", latex.replace("|", r"\vert ").strip())
+        return re.sub(r"\\$", "", latex.replace("|", r"\vert ").strip()).rstrip()
 
     def text(self, text: str) -> str:
         return _MARKUP.sub(r"\\\g<0>", harmless(text)).replace("$", self.dollar)
@@ -93,8 +93,11 @@ class Flavour:
         parts: list[str] = []
         for is_text, run in groupby(items, lambda item: isinstance(item, str)):
             found = list(run)
-            formula = row(*(item for item in found if not isinstance(item, str)))
-            latex = self.latex(box_latex(formula, BROWSER))
+            boxes = [item for item in found if not isinstance(item, str)]
+            if parts and boxes and isinstance(boxes[0], Joint):
+                boxes.insert(0, _EMPTY)  # So that a sign after the text is spaced as an operator.
+            formula = row(*boxes)
+            latex = self.latex(box_latex(formula, BROWSER)).replace("\\\\\n", r"\cr ")
             parts += map(self.text, map(str, found)) if is_text else [f"${latex}$"] * bool(latex)
         return " ".join(parts)
 
@@ -157,7 +160,7 @@ class Flavour:
                 return "\n".join(f"| {' | '.join(cells)} |" for cells in lines_of_cells if cells)
             case Finding():
                 return self.finding(block)
-            case Figure(name, caption, _, file):
+            case Figure(name, caption, file=file):
                 # GitHub shows no caption of an image, so it is a paragraph of its own.
                 image = f'![]({file} "{name}")\n\n{self.paragraph(caption)}'
                 return image if file else ""
@@ -188,7 +191,7 @@ def write(document: Document) -> str:
     """A derivation has a rule where a new slide begins."""
     if not any(isinstance(block, Argument) for block in document.blocks):
         return PORTABLE.document(document)
-    deck = slides(replace(document, highlight=False))
+    deck = slides(replace(document, highlight=False), tables="wrapping")
     is_titled = document.title and deck[0].title != document.title
     parts = [f"# {PORTABLE.sentence(document.title)}"] * bool(is_titled)
     for slide in deck:

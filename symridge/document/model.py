@@ -113,6 +113,8 @@ class Figure:
     caption: Sentence
     drawn: Callable[[str], bytes]
     """The picture as "pdf", "svg" or "png". Only a format that shows it asks for it."""
+    title: Sentence = ()
+    """For its slide."""
     file: str = ""
     """Where it was saved, from the document's folder. Without one, TeX and Markdown omit it."""
 
@@ -132,3 +134,5 @@ class Document:
     """Whether a slide shows its steps one at a time."""
     highlight: bool = False
     """Whether a slide marks what each line changes."""
+    slide_lines: int | None = None
+    """The lines of text that fit on a slide of the user's deck, if not the usual number."""

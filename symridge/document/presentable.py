@@ -21,10 +21,11 @@ class Presentable(ABC):
         """A fragment to paste into a document that loads amsmath and amssymb."""
         return formats.render(self.document(), "latex")
 
-    def frames(self, *, overlays: bool = False, highlight: bool = False) -> str:
+    def frames(
+        self, *, overlays: bool = False, highlight: bool = False, slide_lines: int | None = None
+    ) -> str:
         r"""Beamer frames to \input. Only `save` can put figures beside them."""
-        document = replace(self.document(), overlays=overlays, highlight=highlight)
-        return formats.render(document, "frames")
+        return formats.render(self._for_slides(overlays, highlight, slide_lines), "frames")
 
     def markdown(self) -> str:
         """Markdown for GitHub and for Quarto slides."""
@@ -44,10 +45,14 @@ class Presentable(ABC):
         *,
         overlays: bool = False,
         highlight: bool = False,
+        slide_lines: int | None = None,
     ) -> None:
         """Write a file. Unless named, the format follows the suffix; `.tex` is a whole article."""
         format = formats.slide_format(path, format, overlays=overlays, highlight=highlight)
-        formats.save(replace(self.document(), overlays=overlays, highlight=highlight), path, format)
+        formats.save(self._for_slides(overlays, highlight, slide_lines), path, format)
+
+    def _for_slides(self, overlays: bool, highlight: bool, lines: int | None) -> Document:
+        return replace(self.document(), overlays=overlays, highlight=highlight, slide_lines=lines)
 
     def __str__(self) -> str:
         return self.text().rstrip("\n")

@@ -16,7 +16,7 @@ from symridge.limits import MAX_PROGRAM_SECONDS
 
 _INSTALLING = {
     "pdflatex": "A PDF needs pdflatex. Install TeX Live, MacTeX or MiKTeX (on Debian or Ubuntu: "
-    "sudo apt install texlive-latex-recommended), or write a .tex file.",
+    "sudo apt install texlive-latex-recommended texlive-pictures), or write a .tex file.",
     "pandoc": "A PowerPoint file needs pandoc. Install it from pandoc.org (on Debian or Ubuntu: "
     "sudo apt install pandoc).",
 }
@@ -44,7 +44,7 @@ def _tex_complaint(log: Path) -> str:
     if missing := re.search(r"File `(\S+)' not found", text):
         return (
             f"Your TeX lacks {missing[1]}. Install it with your TeX's package manager (on Debian "
-            "or Ubuntu: sudo apt install texlive-latex-recommended)."
+            "or Ubuntu: sudo apt install texlive-latex-recommended texlive-pictures)."
         )
     cause = re.search(r"^! (.*)", text, re.MULTILINE)
     return f"pdflatex failed: {cause[1] if cause else 'it gave no reason'}"

@@ -5,21 +5,21 @@ from dataclasses import replace
 
 from symridge.document.markdown import Flavour
 from symridge.document.model import Document
-from symridge.document.slides import Item, Picture, slides
+from symridge.document.slides import Item, Picture, Tables, slides
 
 _PANDOC = Flavour(r"\$", shows_verdicts=False)
 _PAUSE = "\n\n. . .\n\n"
 
 
 def write(document: Document) -> str:
-    return deck(document, "format: revealjs", "fontsize: 32px")
+    return deck(document, "format: revealjs", "fontsize: 36px")
 
 
-def deck(document: Document, *settings: str, tables_apart: bool = False) -> str:
+def deck(document: Document, *settings: str, tables: Tables = "wrapping") -> str:
     # JSON's strings are YAML's too.
     title = json.dumps(_PANDOC.sentence(document.title), ensure_ascii=False)
     parts = ["\n".join(["---", f"title: {title}", *settings, "---"])]
-    for slide in slides(replace(document, highlight=False), tables_apart=tables_apart):
+    for slide in slides(replace(document, highlight=False), tables=tables):
         between = _PAUSE if document.overlays else "\n\n"
         parts += (
             f"## {_PANDOC.sentence(slide.counted_title)}",

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from symridge.document.alignment import TEX, no_taller_than
 from symridge.document.changes import stressed_sides
 from symridge.document.fitting import (
     Fitted,
@@ -27,23 +28,27 @@ from symridge.document.model import (
     Sentence,
     Table,
 )
-from symridge.notation.widths import ems, lines_tall
+from symridge.errors import SymridgeError
+from symridge.notation.widths import lines_tall
 
 WIDTH = 27.5
 """In ems. A plain 4:3 deck at 11 pt has 28, or 307 pt."""
 
-HEIGHT = 14.0
+HEIGHT = 13.9
 """In lines of text, below a title of one line: 190 pt, which a 16:9 deck with bars has."""
 
 LINE_POINTS = 13.6
-_TITLE_SCALE, _TITLE_LINE = 1.35, 1.35
+_TITLE_SCALE, _TITLE_LINE = 1.2, 1.35
 _GAP, _DISPLAY_GAP, _ROW_GAP, _BOX_GAP, _CELL = 0.45, 0.6, 0.25, 0.6, 1.3
 _BOX_WIDTH, _INDENT = 0.8, 2
-_TALLEST_MATRIX = 9
-_MOST_ON_A_SLIDE = 30
+_FEWEST_LINES, _MOST_ON_A_SLIDE = 10, 30
 
-_SCREEN = Medium(lambda box: ems(box) + (1000 if lines_tall(box) > _TALLEST_MATRIX else 0))
-_CELLS = replace(_SCREEN, stacked=False)
+_CELLS = replace(TEX, stacked=False)
+
+
+Tables = Literal["fitted", "wrapping", "apart"]
+"""TeX needs a table fitted to the width. A browser wraps its cells. So does PowerPoint, in which
+it shares its slide only with the words that lead to it."""
 
 
 class Formula(NamedTuple):
@@ -85,15 +90,17 @@ class Slide:
         return (*self.title, f" ({self.part}/{self.parts})") if is_counted else self.title
 
 
-def slides(document: Document, *, tables_apart: bool = False) -> list[Slide]:
-    """With `tables_apart`, a table shares its slide only with the words that lead to it."""
+def slides(document: Document, usual: float = HEIGHT, tables: Tables = "fitted") -> list[Slide]:
+    lines = document.slide_lines or usual
+    if not _FEWEST_LINES <= lines <= _MOST_ON_A_SLIDE:
+        raise SymridgeError(f"A slide has from {_FEWEST_LINES} to {_MOST_ON_A_SLIDE} lines.")
     stressed = stressed_sides(document.blocks) if document.highlight else {}
     found: list[Slide] = []
     for heading, blocks in _sections(document):
-        title_lines = len(_SCREEN.prose((*heading.text, " (9/9)"), WIDTH / _TITLE_SCALE))
-        height = max(HEIGHT - _TITLE_LINE * (title_lines - 1), HEIGHT / 2)
-        cutter = _Cutter(replace(_SCREEN, stressed=stressed), height)
-        pages = _balanced(list(cutter.items(blocks)), height, tables_apart)
+        title_lines = len(TEX.prose((*heading.text, " (9/9)"), WIDTH / _TITLE_SCALE))
+        height = max(lines - _TITLE_LINE * (title_lines - 1), lines / 2)
+        cutter = _Cutter(replace(no_taller_than(height - 1.5), stressed=stressed), height, tables)
+        pages = _balanced(list(cutter.items(blocks)), height, tables == "apart")
         found += [
             Slide(heading.text, tuple(page), part, len(pages), heading.major and part == 1)
             for part, page in enumerate(pages, 1)
@@ -104,13 +111,19 @@ def slides(document: Document, *, tables_apart: bool = False) -> list[Slide]:
 def _sections(document: Document) -> list[tuple[Heading, list[Block]]]:
     sections = [(Heading(document.title), list[Block]())]
     for block in _flattened(document.blocks):
-        if not isinstance(block, Heading):
+        if (
+            isinstance(block, Figure)
+            and block.title
+            and (sections[-1][1] or not sections[-1][0].major)
+        ):
+            sections += (Heading(block.title), [block]), (replace(sections[-1][0], major=False), [])
+        elif not isinstance(block, Heading):
             sections[-1][1].append(block)
         elif sections[-1][1]:
             sections.append((block, []))
         else:
             sections[-1] = replace(block, major=block.major or sections[-1][0].major), []
-    return sections
+    return [section for section in sections if section[1]]
 
 
 def _flattened(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -125,7 +138,7 @@ def _flattened(blocks: Iterable[Block]) -> Iterator[Block]:
 
 def _prose_height(sentence: Sentence, room: float = WIDTH) -> float:
     """A fraction in a line of text is set small."""
-    lines = _SCREEN.prose(sentence, room) if sentence else []
+    lines = TEX.prose(sentence, room) if sentence else []
     return sum(tall if (tall := lines_tall(line)) > 1.9 else min(tall, 1.15) for line in lines)
 
 
@@ -139,6 +152,7 @@ class _Cutter:
 
     medium: Medium
     height: float
+    table_kind: Tables
 
     def items(self, blocks: Sequence[Block]) -> Iterator[Item]:
         lead = Item()
@@ -193,8 +207,11 @@ class _Cutter:
 
     def tables(self, lead: Item, table: Table) -> Iterator[Item]:
         parts = split_columns(table, WIDTH, 1.2, lambda cell: _CELLS.measure(_CELLS.sentence(cell)))
+        if self.table_kind != "fitted":
+            parts = [table]
         if parts is None:
-            yield from self.bullets(lead, [cell for row in as_records(table) for cell in row])
+            records = [[p for cell in cells for p in ("; ", *cell)] for cells in as_records(table)]
+            yield from self.bullets(lead, [tuple(record[1:]) for record in records])
             return
         if lead.height > self.height / 2:
             yield lead

@@ -18,6 +18,7 @@ from symridge.notation.boxes import (
     Row,
     Scripts,
     Stacked,
+    Stressed,
     Text,
 )
 from symridge.notation.escaping import SUBSCRIPTS, SUPERSCRIPTS, harmless
@@ -104,6 +105,8 @@ def box_picture(box: Box, grids: bool = True) -> Picture:
                 return beside([picture, Picture(column, picture.axis)])
             case Stacked(top, bottom):
                 return draw(Row((Fence(ROUND, top), Glyph("/", "/"), Fence(ROUND, bottom))))
+            case Stressed(inner):
+                return draw(inner)
             case Radical(inner):
                 simple = isinstance(inner, Glyph | Digits | Fence)
                 return beside([Picture.of("√"), draw(inner if simple else Fence(ROUND, inner))])

@@ -14,15 +14,16 @@ from symridge.derivation.constrained import minimise_within
 from symridge.derivation.minimise import minimise
 from symridge.derivation.problem import read_problem
 from symridge.derivation.several import minimise_jointly
-from symridge.derivation.steps import Derivation, Detail, Expression, read_symbol
+from symridge.derivation.steps import Derivation, Detail, Expression
 from symridge.document.model import listed, say
 from symridge.errors import SymridgeError
 from symridge.ridge import topics
 from symridge.ridge.course import Notation, read_notation
 from symridge.ridge.figures.api import for_topic
+from symridge.ridge.named_values import read_values
 from symridge.ridge.request import Loss, Request
 from symridge.ridge.scale import LAMBDA
-from symridge.terms.nodes import Listing, Symbol
+from symridge.terms.nodes import Listing
 
 if TYPE_CHECKING:
     from symridge.ridge.problem import Ridge
@@ -78,7 +79,7 @@ def derive(
         raise SymridgeError("Values for symbols go with data, which give X and y.")
     course = read_notation(notation)
     facts = tuple(map(course.without_macros, facts))
-    request = Request(Detail[detail.upper()], facts, data, _values(values or {}))
+    request = Request(Detail[detail.upper()], facts, data, read_values(values or {}))
     if any(option is not None for option in (loss, lam, digits)):
         request = replace(request, loss=_loss(what, loss, lam, digits, request))
     if not re.fullmatch(r"[A-Za-z][A-Za-z _-]+", what.strip()) or (wrt and "_" in what):
@@ -94,10 +95,9 @@ def derive(
             "The data's convention and the notation each say what λ means. Drop one."
         )
     derivation: Derivation = module.derive(replace(request, scale=course.scale))
+    name = module.__name__.rpartition(".")[2].replace("_", "-")
+    pictures = for_topic(name, data, course, values) if figures and loss is None else ()
     derivation = course.written(derivation)
-    if not figures or loss is not None:
-        return derivation
-    pictures = for_topic(module.__name__.rpartition(".")[2].replace("_", "-"), data, course, values)
     return replace(derivation, contents=(*derivation.contents, *pictures))
 
 
@@ -114,26 +114,6 @@ def _loss(what: str, text: str | None, lam: Any, digits: int | None, request: Re
         raise SymridgeError("--loss goes with the topic taylor, and takes the place of --data.")
     shown = DEFAULT_DIGITS if digits is None else digits
     return Loss(text, fraction(nonnegative(lam, "λ")), shown)
-
-
-def _name(text: str) -> Symbol:
-    """A variance such as sigma^2 is one name."""
-    letter, square = re.subn(r"(\^\{?2\}?|²)\s*$", "", text) if isinstance(text, str) else (text, 0)
-    return replace(read_symbol(letter), sup="2") if square else read_symbol(letter)
-
-
-def _values(values: Mapping[str, Any]) -> dict[Symbol, Any]:
-    if not values:
-        return {}
-    from symridge.derivation.values import exact_matrix
-    from symridge.ridge.inputs import read_matrix
-
-    return {
-        _name(name): exact_matrix(
-            read_matrix(value).tolist() if isinstance(value, str) else value, name
-        )
-        for name, value in values.items()
-    }
 
 
 def _typed(

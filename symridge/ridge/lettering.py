@@ -70,11 +70,12 @@ class Lettering:
             case n.Identity():
                 return self._symbol(_identity(term), is_array=True)
             case n.Entry(n.Symbol() as whole, indices) if None not in indices:
-                return replace(map_children(term, self), term=self._symbol(whole, is_array=False))
+                entry = self._symbol(whole, is_array=False)
+                return replace(term, term=entry, indices=tuple(i and self(i) for i in indices))
             case n.Ones(shape) if shape.is_row:
                 return n.Transpose(n.Ones(Shape(*shape[::-1])), sign=self.transpose)
-            case n.Transpose():
-                return replace(map_children(term, self), sign=self.transpose)
+            case n.Transpose(inner):
+                return replace(term, term=self(inner), sign=self.transpose)
             case n.Derivative(variables=(n.Symbol(name=name) as variable,)) if self._squares(name):
                 term = replace(term, variables=(replace(variable, brackets="("),))  # Not dδ².
         return map_children(term, self)

@@ -114,7 +114,7 @@ def test_a_long_stage_shows_progress_on_a_terminal(tmp_path):
 def test_the_long_fractions_of_json_are_found_under_the_progress_bar(tmp_path, monkeypatch):
     table, stages = tmp_path / "tall.csv", []
     np.savetxt(table, np.random.default_rng(0).normal(size=(30, 6)), delimiter=",")
-    monkeypatch.setattr("symridge.cli.solve._progress_bar", lambda: watched_by(stages.append))
+    monkeypatch.setattr("symridge.cli.solve.progress_bar", lambda: watched_by(stages.append))
     data = json.loads(solve(table, "--lambda 1 --show loo --format json"))
     assert "/" in data["statistics"]["loo"]["exact"]
     assert stages[-1].name == "Writing out the leave-one-out error"

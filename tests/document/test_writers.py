@@ -140,11 +140,11 @@ def test_awkward_text_stays_text_in_markdown(quoting, words):
 
 def test_markdown_uses_what_github_allows(lesson):
     assert render(only(Paragraph((Apply("tr", (x,)),))), "markdown") == (
-        "$`\\mathop{\\mathrm{tr}}(x)`$\n"
+        "$\\mathop{\\mathrm{tr}}(x)$\n"
     )
     page = render(lesson, "markdown")
-    assert "$`\\lambda > 0`$" in page
-    assert "```math\n\\begin{aligned}\nJ(\\theta) &= " in page
+    assert "$\\lambda > 0$" in page
+    assert "$$\n\\begin{aligned} J(\\theta) &= " in page
 
 
 def test_html_is_well_formed_and_needs_nothing_else(sample):

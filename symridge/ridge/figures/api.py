@@ -77,7 +77,7 @@ class Plot:
         formats.write_file(path, self.drawn(format_of(path)))
 
     def block(self) -> Figure:
-        return Figure(self.kind, self.caption, self.drawn)
+        return Figure(self.kind, self.caption, self.drawn, (KINDS[self.kind].title,))
 
     def _scene(self) -> "Scene":
         from symridge.ridge.figures.scene import Scene

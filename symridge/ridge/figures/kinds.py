@@ -29,6 +29,7 @@ def lettering_of(notation: Notation) -> Lettering:
 @dataclass(frozen=True)
 class Kind:
     name: str
+    title: str
     summary: str
     describe: Callable[[Outline], str]
     """Prose with `$…$`. It raises an error for a problem that the kind cannot show."""
@@ -121,18 +122,17 @@ def _fit(outline: Outline) -> str:
 KINDS = {
     kind.name: kind
     for kind in (
-        Kind("geometry", "The loss contours, the constraint, and where they touch.", _geometry),
-        Kind("spectral", "Rotate into the eigenbasis, rescale, and rotate back.", _spectral),
-        Kind("path", "The coefficients against λ.", _path, False),
-        Kind(
-            "bias-variance",
-            "Squared bias, variance, their sum and the best λ.",
-            _bias_variance,
-            False,
-        ),
-        Kind("fit", "The data with the least-squares and ridge fits, at one λ or several.", _fit),
+        Kind("geometry", "The geometry of the constraint",
+             "The loss contours, the constraint, and where they touch.", _geometry),
+        Kind("spectral", "Shrinkage in the eigenbasis",
+             "Rotate into the eigenbasis, rescale, and rotate back.", _spectral),
+        Kind("path", "The path of the coefficients", "The coefficients against λ.", _path, False),
+        Kind("bias-variance", "Bias against variance",
+             "Squared bias, variance, their sum and the best λ.", _bias_variance, False),
+        Kind("fit", "The fits, side by side",
+             "The data with the least-squares and ridge fits, at one λ or several.", _fit),
     )
-}
+}  # fmt: skip
 
 
 def find_kind(name: str) -> Kind:

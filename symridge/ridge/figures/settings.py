@@ -9,6 +9,7 @@ from flint import fmpq
 from symridge.errors import LimitError, SymridgeError
 from symridge.notation.unicode import to_unicode
 from symridge.ridge.figures.outline import require_moderate
+from symridge.ridge.named_values import named_symbol, read_values
 from symridge.terms.nodes import Symbol
 
 _MOST_LAMBDAS = 5
@@ -26,18 +27,14 @@ class Truth:
 
 
 def taken_by_truth(values: Mapping[str, Any]) -> dict[str, Any]:
-    from symridge.ridge.derive import _name
-
-    return {k: value for k, value in values.items() if _name(k) in (_BETA, _SIGMA, _VARIANCE)}
+    return {k: v for k, v in values.items() if named_symbol(k) in (_BETA, _SIGMA, _VARIANCE)}
 
 
 def read_truth(values: Mapping[str, Any], size: int) -> Truth:
-    from symridge.ridge.derive import _values
-
     if not isinstance(values, Mapping):
         raise SymridgeError('The values are a dict, such as {"sigma^2": 4}.')
     given: dict[Symbol, tuple[fmpq, ...]] = {}
-    for symbol, matrix in _values(values).items():
+    for symbol, matrix in read_values(values).items():
         name, wanted = to_unicode(symbol), size if symbol == _BETA else 1
         if symbol not in (_BETA, _SIGMA, _VARIANCE):
             raise SymridgeError(f"This figure takes beta, and sigma^2 or sigma, but no {name}.")
