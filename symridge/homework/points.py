@@ -1,6 +1,6 @@
 """What the questions that fit a line to a few points share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import starmap
@@ -49,7 +49,7 @@ def line_theory(scale: Scale, free: bool) -> Theory:
 
 
 def stated_points(numbers: Numbers) -> list[Block]:
-    def row(name: str, values: list[Sentence]) -> tuple[Sentence, ...]:
+    def row(name: str, values: Sequence[Sentence]) -> tuple[Sentence, ...]:
         return words(name), *values
 
     x, y = numbers["X"], numbers["y"]

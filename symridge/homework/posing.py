@@ -16,7 +16,7 @@ from symridge.numeric.convert import to_term
 from symridge.numeric.values import to_fmpq
 from symridge.ridge.scale import Scale
 from symridge.terms.claims import Claim
-from symridge.terms.nodes import Term
+from symridge.terms.nodes import Symbol, Term
 from symridge.terms.sizes import Shape
 
 Choice = str | int | bool
@@ -78,7 +78,7 @@ class Posed:
     solution: tuple[Step | Block, ...]
     setup: Sentence
     """The symbols and the objective, as `check` reads them. The numbers go before it."""
-    shapes: Mapping[Term, Shape]
+    shapes: Mapping[Symbol, Shape]
     objective: Term | None = None
     given: tuple[Sentence, ...] = ()
     numbers: Numbers = field(default_factory=dict)

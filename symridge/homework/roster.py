@@ -18,7 +18,8 @@ _EMAILS = "emailaddress", "email", "mail", "emailadresse", "courriel"
 _IDS = (
     "studentid", "studentnumber", "studentno", "studentidnumber", "idnumber", "sisuserid",
     "orgdefinedid", "matrikelnummer", "matriculationnumber", "numeroetudiant", "sid", "id", "uid",
-    "userid", "netid", "sisloginid", "username", "login", *_EMAILS,
+    "studentnr", "matrikelnr", "candidatenumber", "universityid", "campusid", "userid", "netid",
+    "sisloginid", "username", "login", *_EMAILS, "student",
 )  # fmt: skip
 """Headings in lower case, with letters and digits alone. The first that has any cells wins."""
 
@@ -53,7 +54,10 @@ def read_roster(
             return _distinct(_students(rows[at][1], rows[at + 1 :], wanted))
         if id_column is not None:
             raise SymridgeError(f"there is no column {quoted(id_column)}")
-        return _distinct(_without_header(next(filter(None, tables), [])))
+        rows = next(filter(None, tables), [])
+        if rows and len(rows[0][1]) == 1 and _heading(rows[0][1][0]) in _NAMES:
+            return _distinct(_students(rows[0][1], rows[1:], _NAMES))
+        return _distinct(_without_header(rows))
     except SymridgeError as error:
         raise SymridgeError(f"In the roster {path}, {error}.") from None
 
@@ -101,6 +105,7 @@ def _students(
     headings = list(map(_heading, header))
     rows = [row for row in rows if any(row[1]) and list(map(_heading, row[1])) != headings]
     rows = [row for row in rows if _heading(row[1][0]) not in _NO_STUDENTS]
+    rows = [row for row in rows if not _is_remark(row[1])]
     table = [[*cells, *[""] * len(header)] for _, cells in rows]
 
     def column(names: Sequence[str]) -> int | None:
@@ -120,15 +125,28 @@ def _students(
             )
         name = " ".join(cells[at] for at in parts if at is not None).strip()
         if not cells[ids]:
+            if not name and (email is None or not cells[email]):
+                continue
             raise SymridgeError(
-                f"line {line} ({quoted(name or next(filter(None, cells)))}) has nothing under "
+                f"line {line} ({quoted(name or cells[email or 0])}) has nothing under "
                 f"{quoted(header[ids])}. Fill it in, delete the line, or name another --id-column"
             )
+        name = "" if name == cells[ids] else name
         yield line, Student(_id(cells[ids], line), name, "" if email is None else cells[email])
+
+
+def _is_remark(cells: Sequence[str]) -> bool:
+    first, is_alone = cells[0], not any(cells[1:])
+    return (
+        first.startswith(("# ", "```"))
+        or _heading(first) == "total"
+        or (is_alone and ": " in first)
+    )
 
 
 def _without_header(rows: Sequence[Row]) -> Iterable[tuple[int, Student]]:
     """Ids and then names, if each id has a digit or is an address, as no heading does."""
+    rows = [row for row in rows if any(row[1]) and not _is_remark(row[1])]
     if not rows or not all(re.fullmatch(r"\S*[0-9@]\S*", cells[0]) for _, cells in rows):
         raise SymridgeError(
             "no column is headed id, student id, username or email. Name the one with the ids "
@@ -150,7 +168,7 @@ def _id(cell: str, line: int) -> str:
 
 
 def _distinct(students: Iterable[tuple[int, Student]]) -> list[Student]:
-    """A student who is listed twice, as in two groups, gets one sheet."""
+    """A student who is listed twice by id and name, as in two groups, gets one sheet."""
     seen: dict[str, tuple[int, Student]] = {}
     for line, student in students:
         if max(map(len, (student.id, student.name, student.email))) > _LONGEST_CELL:
@@ -161,9 +179,6 @@ def _distinct(students: Iterable[tuple[int, Student]]) -> list[Student]:
                 f"the ids {quoted(other.id)} and {quoted(student.id)} in lines {earlier} and "
                 f"{line} differ only in case or leading zeros, so their files could be confused"
             )
-        if other.name != student.name:
-            raise SymridgeError(
-                f"{quoted(other.name)} and {quoted(student.name)} in lines {earlier} and {line} "
-                f"have the same id, {quoted(student.id)}"
-            )
+        if other is not student and (other != student or not student.name):
+            raise SymridgeError(f"lines {earlier} and {line} have the same id, {quoted(other.id)}")
     return [student for _, student in seen.values()]

@@ -92,9 +92,9 @@ SLIPS = {
         "What moved to the right-hand side did not change its sign.",
         system=lambda s: replace(s, vector=tuple(-p for p in s.vector)),
     ),
-    "half-divided": Slip(
+    "doubled-penalty": Slip(
         EQUATIONS,
-        "The penalty in the matrix is twice what it should be: it was not scaled like the rest.",
+        "The penalty in the matrix is twice what the line before gives.",
         system=lambda s: replace(s, matrix=tuple(_scaling(Fraction(2), 0, _LAMBDA)([*s.matrix]))),
     ),
     "split-inverse": Slip(

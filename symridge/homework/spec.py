@@ -45,7 +45,7 @@ class Spec:
             raise LimitError(f"A homework has at most {MAX_QUESTIONS} questions.")
 
     def titled(self, title: object) -> "Spec":
-        return replace(self, title=_title(title))
+        return replace(self, title=_title(title) or self.title)
 
     def brief(self, place: int) -> Brief:
         return Brief(self.items[place].options, self.notation.scale)
@@ -82,7 +82,7 @@ def read_spec(path: str | os.PathLike[str]) -> Spec:
 def items_from(questions: str | Iterable[str | Mapping[str, Any]]) -> tuple[Item, ...]:
     """From "by-hand,prove:topic=svd", or a list of such names and of tables."""
     if isinstance(questions, str):
-        questions = list(filter(str.strip, questions.split(",")))
+        questions = [text for text in questions.split(",") if text.strip()]
     if not isinstance(questions, Sequence):
         raise SymridgeError("The questions are a list. In TOML, start each with [[questions]].")
     items = []

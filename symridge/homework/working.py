@@ -179,10 +179,11 @@ class Working(Worked):
         return [prose(lead), shown, prose(f"with{rows}"), displayed(self.drawn.numbers)]
 
     def other_lambdas(self, results: Results) -> dict[str, Sequence[fmpq_mat]]:
-        factors = {"λ/2": fmpq(1, 2), "2λ": 2, "nλ": self.rows, "λ/n": fmpq(1, self.rows)}
+        rows = fmpq(self.rows)
+        multiples = {"λ/2": fmpq(1, 2), "2λ": fmpq(2), "nλ": rows, "λ/n": 1 / rows}
         return {
             f"{name} in place of λ": results(self.added * factor)
-            for name, factor in factors.items()
+            for name, factor in multiples.items()
             if factor != 1
         }
 
@@ -194,7 +195,7 @@ class Working(Worked):
         )
         for step in contents_of(self.board):
             if isinstance(step, Step):
-                label = labels.get(step.display.lines[0].left)
+                label = labels.get(step.display.lines[0].left or n.Dots())
                 reason = step.explanation + (f" This answers ({label}).",) * bool(label)
                 step = replace(
                     step, explanation=reason, display=replace(step.display, flowing=True)
@@ -224,7 +225,7 @@ class Working(Worked):
         facts: list[Sentence] = [words(f"${fact}$") for fact in given]
         return Posed(
             title, tuple(statement), tuple(asks), solution, words(setup),
-            {**self.board.context.shapes}, self.theory.term(objective), tuple(facts),
+            self.board.context.shapes, self.theory.term(objective), tuple(facts),
             self.drawn.numbers, main,
         )  # fmt: skip
 

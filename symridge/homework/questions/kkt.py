@@ -104,7 +104,7 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     work.ask(f"Find the constrained minimiser ${RIDGE}$.", RIDGE, solution)
 
     rows = f"$n = {work.rows}$ and " * bool(brief.scale.a.n)
-    statement = [
+    statement: list[Block] = [
         prose(rf"Minimise $f(\theta) = {loss}$ subject to ${bound}$, where {rows}".rstrip()),
         displayed(drawn.numbers),
         prose(f"Use the Lagrangian ${lagrangian}$."),

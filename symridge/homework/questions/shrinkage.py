@@ -8,6 +8,7 @@ from math import gcd
 from flint import fmpq, fmpq_mat
 
 from symridge.derivation.moves import minimise
+from symridge.document.model import Block
 from symridge.homework.dice import Dice
 from symridge.homework.paper import LAMBDA, dot, drawn, identity, is_short, number, stated_lambda
 from symridge.homework.posing import (
@@ -31,7 +32,7 @@ from symridge.terms.claims import Claim
 OPTIONS: Options = {"columns": (2, 3), "singular": (False, True)}
 SHRUNK = r"\hat\theta_{\text{ridge}}"
 _LARGEST_ENTRY = 12
-_BASES: dict[int, list[list[tuple[int, ...]]]] = {
+_BASES: dict[int, Sequence[Sequence[tuple[int, ...]]]] = {
     2: [[(1, k), (k, -1)] for k in (1, 1, 2, 2, 3)],
     3: [[(1, k, 0), (k, -1, 0), (0, 0, 1)] for k in (1, 2)] + [[(1, 1, 1), (1, -1, 0), (1, 1, -2)]],
 }
@@ -158,7 +159,7 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
         "f",
     )
     work.ask(f"Find the minimiser ${SHRUNK}$ of $J$.", SHRUNK, closed)
-    statement = [
+    statement: list[Block] = [
         prose(
             rf"A risk has the minimiser ${RIDGE}$, and the Hessian $H$ there. Its quadratic model "
             "plus a penalty is, up to a constant,"
