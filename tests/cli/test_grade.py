@@ -29,7 +29,7 @@ def test_it_writes_marks_and_pages(run):
     assert status == 0
     assert "2 students: 1 marked, 0 left for a person, 1 with no hand-in." in said
     assert "001,,10,10,,10,right" in Path("grades.csv").read_text(encoding="utf-8")
-    assert "10 of 10" in Path("pages/001.txt").read_text(encoding="utf-8")
+    assert "10 out of 10" in Path("pages/001.txt").read_text(encoding="utf-8")
 
 
 def test_with_no_output_it_only_shows_them(run):

@@ -10,7 +10,6 @@ from symridge.check.report.findings import findings
 from symridge.check.report.steps import CheckedFile
 from symridge.document.model import (
     Block,
-    Bullets,
     Document,
     Heading,
     Paragraph,
@@ -53,7 +52,7 @@ def page(title: str, result: StudentResult, questions: Sequence[Question]) -> Do
 
 def _marks(marks: Marks, is_open: bool) -> str:
     least, most, out_of = map(shown, marks)
-    return f"{least} to {most} of {out_of}" if is_open else f"{least} of {out_of}"
+    return f"{least} to {most}, out of {out_of}" if is_open else f"{least} out of {out_of}"
 
 
 def _title(result: QuestionResult, question: Question) -> str:
@@ -74,7 +73,7 @@ def _overview(result: StudentResult, questions: Sequence[Question]) -> Iterator[
 
 def _question(result: QuestionResult, question: Question) -> Iterator[Block]:
     yield Heading((f"{_title(result, question)} ({_marks(result.marks, result.needs_a_person)})",))
-    yield Bullets(tuple(map(_part, result.parts, parts_of(question))))
+    yield from map(Paragraph, map(_part, result.parts, parts_of(question)))
     for path, steps in groupby(result.steps, key=lambda step: step.place.path):
         yield Paragraph((f"Your steps in {path}, as they were read:",))
         yield from findings(CheckedFile(path, list(steps)))

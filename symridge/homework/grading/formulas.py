@@ -28,6 +28,7 @@ _CLEARS = re.compile(
     r"|\b(?:not (?:wrong|in)|no (?:mistake|error)|carr(?:y|ies|ied)|inherits?)\b"
     r"|(?<!not )(?<!n't )\bfollows? (?:from|on|correctly)"
 )
+_BLAMES = re.compile(r"(?i)wrong|mistake|error|incorrect|false|slip|fault|n[o']t follow")
 _CLAUSE = re.compile(r"(?<=[.;!?])\s|\n\s*\n|,? (?:but|while|so) ")
 _CORRECTS = re.compile(r"(?i)\b(?:right|correct\w*|should|true|instead|fixed|part b)\b")
 
@@ -38,7 +39,9 @@ def line_part(section: Section, part: Part) -> PartResult:
         passage.text if isinstance(passage, Prose) else _short(section, passage.span)
         for passage in section.written
     )
-    blamed = sorted(set(_blamed(text)))
+    clauses = [clause for clause in _CLAUSE.split(text) if not _CLEARS.search(clause)]
+    accusing = [c for c in clauses if _BLAMES.search(c) or wording.hedges(c)]
+    blamed = sorted(set(_lines_in(accusing)) or set(_lines_in(clauses)))
     written = tuple(n.Number(str(number)) for number in blamed)
     if len(blamed) > 1:
         return PartResult(part.label, Outcome.UNCLEAR, "Several lines are named.", written)
@@ -58,9 +61,9 @@ def _short(section: Section, span: tuple[int, int]) -> str:
     return text if len(text) < 12 else " … "
 
 
-def _blamed(text: str) -> Iterator[int]:
-    for clause in _CLAUSE.split(text):
-        for mention in () if _CLEARS.search(clause) else _LINE.finditer(clause):
+def _lines_in(clauses: Sequence[str]) -> Iterator[int]:
+    for clause in clauses:
+        for mention in _LINE.finditer(clause):
             if mention["ordinal"]:
                 yield _ORDINALS.index(mention["ordinal"].lower()) + 1
             elif not mention["from"]:
@@ -90,7 +93,9 @@ def formula_part(section: Section, part: Part, steps: Sequence[Judged] | None) -
         return result(Outcome.UNREAD, "The formula could not be compared with the answer.")
     differ = any(each != formula and not are_equal(section, each, formula) for _, each in offered)
     is_hedged = any(wording.hedges(each.before) for each, _ in offered[1:])
-    is_correction = _CORRECTS.search(statement.before) or wording.retracts(statement.before)
+    since = offered[-2][0].span if len(offered) > 1 else (0, 0)
+    lead = " ".join(s.before for s in section.statements if since < s.span <= statement.span)
+    is_correction = _CORRECTS.search(lead) or wording.retracts(lead)
     if wording.denies(statement.before) or (
         differ and (is_hedged or (steps is None and not (is_right and is_correction)))
     ):
@@ -110,9 +115,11 @@ def formula_part(section: Section, part: Part, steps: Sequence[Judged] | None) -
         return result(Outcome.RIGHT)
     for other in part.alternatives:
         if are_equal(section, formula, term_of(other.exact[0])):
-            return result(Outcome.CONVENTION, "The sheet states otherwise.", other.convention)
+            return result(
+                Outcome.CONVENTION, "Use the objective that the sheet states.", other.convention
+            )
     if len(wrong) == 1 and any(_is_progress(each, section.task.letter) for each in steps):
-        return result(Outcome.SLIP, f"There is one slip, in line {wrong[0]}.")
+        return result(Outcome.SLIP, f"It is in line {wrong[0]}.")
     if not wrong and is_asked:
         return result(Outcome.UNCLEAR, "The formula is wrong, but no step was found to be.")
     return result(Outcome.WRONG)

@@ -10,11 +10,14 @@ from symridge.homework.grading.naming import LEAST_SQUARES, Name, name_of
 from symridge.homework.grading.statements import Statement
 from symridge.homework.grading.task import ROOT_LETTERS, Task, exact
 from symridge.homework.key import Part
+from symridge.inference.habits import OBJECTIVES
 from symridge.numeric import values as v
 from symridge.numeric.values import Plain
 from symridge.terms import nodes as n
 from symridge.terms.build import ZERO, rational
-from symridge.terms.tree import symbols
+from symridge.terms.tree import symbols, walk
+
+_ANY_POINT = [f"{(-1) ** k * (97 + 31 * k)}/{13 + 4 * k}" for k in range(20)]
 
 Values = Mapping[Part, Plain]
 
@@ -30,6 +33,13 @@ class Meanings:
     statements: Sequence[Statement]
     defined: dict[n.Term, n.Term] = field(default_factory=dict)
     """The student's own names, so far."""
+    functions: dict[n.Term, n.Term] = field(default_factory=dict)
+    """The objectives, as terms in the coefficients."""
+
+    def __post_init__(self) -> None:
+        for left, right in self.task.equations():
+            if name := self._function(left):
+                self.functions[name] = right
 
     def readings(self, part: Part | None, values: Values) -> list[Arithmetic]:
         """θ is the part that a statement answers. Elsewhere it may be any solution in hand.
@@ -48,6 +58,29 @@ class Meanings:
             found.append(replace(found[0], meanings={**known, **roots}))
         return found
 
+    def anywhere(self) -> Arithmetic | None:
+        """With coefficients that solve nothing, for what must hold at every point."""
+        if not (family := self.task.kin(Name(self.task.letter))):
+            return None
+        point = exact(_ANY_POINT[: len(family[0].exact)])
+        return self.readings(family[0], dict.fromkeys(family, point))[0]
+
+    def has_objective(self, side: object) -> bool:
+        nodes = walk(side) if isinstance(side, n.Term) else ()
+        return any(isinstance(node, n.Derivative) or node in self.functions for node in nodes)
+
+    def _function(self, term: object) -> n.Symbol | None:
+        """The J of J(θ) or J(θ₀, θ₁)."""
+        match term:
+            case n.Multiply((n.Symbol() as name, n.Symbol() | n.Listing() as argument)):
+                is_of_theta = all(
+                    (s.name, s.sup, s.sub.isalpha()) == (self.task.letter, "", False)
+                    for s in symbols(argument)
+                )
+                if argument.brackets and is_of_theta and name.name in OBJECTIVES:
+                    return name
+        return None
+
     def sets_no_penalty(self, statement: Statement) -> bool:
         return statement.sides == [self.task.penalty, ZERO]
 
@@ -58,11 +91,16 @@ class Meanings:
     def define(self, statement: Statement) -> bool:
         """Whether it gives a name a meaning, as A = XᵀX + λI and det = 44 do."""
         head, arithmetic = statement.head, self.readings(None, {})[0]
-        if not isinstance(head, n.Term) or not is_a_name(head):
+        function = self._function(head)
+        if not isinstance(head, n.Term) or not (function or is_a_name(head)):
             return False
         body, is_equation = statement.sides[1], statement.signs[0].relation in ("=", ":=", "≈")
         if not is_equation or not isinstance(body, n.Term) or arithmetic.value(body) is None:
             return False
+        if function:
+            return (
+                function not in self.functions and self.functions.setdefault(function, body) is body
+            )
         if head in self.defined:
             works_it_out = symbols(self.defined[head]) and not symbols(body)
             if works_it_out or head in symbols(body):
@@ -76,17 +114,23 @@ class Meanings:
         task = self.task
         if isinstance(term, n.IndexSum) and task.points and not term.product:
             return self._sum(term.body, meant, values)
+        if isinstance(term, n.Derivative):
+            return self._slopes(term, meant, values)
+        if (function := self._function(term) or term) in self.functions:
+            return self.functions[function]
         if not isinstance(term, n.Symbol | n.Words | n.Multiply | n.Entry):
             return None
         if (name := name_of(term)) is None:
             return None
         parts = task.kin(name)
         part = meant if meant in parts else next(iter(parts), None)
-        is_plain = not parts if name.label == LEAST_SQUARES else not name.label and meant is None
+        is_any = bool(parts) and not name.label and meant is None
+        is_plain = is_any or (name.label == LEAST_SQUARES and not parts)
         if name.base == task.letter and is_plain:
             whole, size = task.least_squares, len((task.question.X or [()])[0])
         elif part:
-            whole = values[part] if part in values else task.formulas.get(part, exact(part.exact))
+            known = values or task.formulas  # Through its formula, a part follows a slip.
+            whole = known.get(part, exact(part.exact))
             size = len(part.exact)
         else:
             return None
@@ -98,6 +142,25 @@ class Meanings:
         if not isinstance(whole, n.Term):
             return v.scalar(whole[place, 0])
         return n.Multiply((n.Matrix((tuple(rational(k == place) for k in range(size)),)), whole))
+
+    def _slopes(self, term: n.Derivative, meant: Part | None, values: Values) -> Plain | None:
+        """By central differences, which are exact for a quadratic."""
+        letter, family = n.Symbol(self.task.letter), self.task.kin(Name(self.task.letter))
+        name = name_of(term.variables[0] or letter)
+        if len(term.variables) > 1 or not family or not name or name.base != letter.name:
+            return None
+        known = {**self.task.meanings, **self.defined}
+        here = Arithmetic(known, partial(self._meaning, meant, values))(letter)
+
+        def at(there: Plain) -> Plain:
+            meaning = partial(self._meaning, family[0], dict.fromkeys(family, there))
+            return Arithmetic(known, meaning)(term.body)
+
+        steps = [v.unit(here.nrows(), 1, k, 0) for k in range(here.nrows())]
+        slopes = [(at(here + step) - at(here - step))[0, 0] / 2 for step in steps]
+        if name.entry is not None:
+            slopes = [slopes[name.entry - first_index(self.task, self.statements, family[0])]]
+        return v.from_entries(len(slopes), 1, slopes)
 
     def _sum(self, body: n.Term, meant: Part | None, values: Values) -> Plain:
         """Over the points of the sheet."""

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from symridge.homework.grading import wording
-from symridge.homework.grading.answers import Answer, Answers, answers_in
+from symridge.homework.grading.answers import Answer, Answers
 from symridge.homework.grading.arithmetic import agree, is_worked_out
+from symridge.homework.grading.finding import answers_in
 from symridge.homework.grading.naming import name_of
 from symridge.homework.grading.respelling import CODE
 from symridge.homework.grading.results import Outcome, PartResult
@@ -14,7 +15,7 @@ from symridge.homework.grading.sections import Section
 from symridge.homework.grading.statements import with_numbers_from_words
 from symridge.homework.grading.steps import Judged, judged
 from symridge.homework.grading.task import exact
-from symridge.homework.grading.values import EXACT, is_a_point, is_model
+from symridge.homework.grading.values import EXACT, is_a_point, is_model, is_rounded
 from symridge.homework.grading.working import Working
 from symridge.homework.key import Alternative, Part
 from symridge.notation.passages import Prose
@@ -116,7 +117,13 @@ class _Marker:
 
     def _own(self, part: Part) -> list[Judged]:
         """The steps that are not those of another part's answer."""
-        return [s for s in self.steps if self.answers.part_of(s.statement) in (part, None)]
+        kin = self.section.task.kin
+        return [
+            each
+            for each in self.steps
+            if (owner := self.answers.part_of(each.statement)) is part
+            or (owner is None and part in (kin(name_of(each.statement.head)) or [part]))
+        ]
 
     def _unanswered(self, part: Part) -> tuple[Outcome, str]:
         section, task = self.section, self.section.task
@@ -149,7 +156,7 @@ class _Marker:
             is_lone = not statement.signs and not is_worked_out(last)
             if (is_named and not symbols(last)) or (is_lone and not statement.is_inline):
                 line = section.source.locate(statement.span[0]).line
-                return Outcome.UNREAD, f"Line {line} is not worked out to a final answer."
+                return Outcome.UNREAD, f"Line {line} could not be taken as a final answer."
         is_wordy = wording.length(section.words) > _MANY_WORDS and not self.finals
         if is_wordy or CODE in section.words or wording.holds_numbers(_unread_words(section)):
             return Outcome.UNREAD, "No answer was found, but there is text that was not understood."
@@ -169,7 +176,7 @@ class _Marker:
         if other := final.convention(part):
             if final.rounds(part.exact) and not final.equals(other.exact):
                 return Outcome.UNCLEAR, "Too few digits are given to tell whether it is right."
-            return Outcome.CONVENTION, "The sheet states its own, and that is the one to use."
+            return Outcome.CONVENTION, "Use the objective that the sheet states."
         if final.rounds(part.exact):
             return self._right(part, final)
         nameless = (
@@ -177,13 +184,13 @@ class _Marker:
         )
         if any(agree(value.range, exact(part.exact)) for value in nameless):
             return Outcome.UNCLEAR, "The right value appears too, but not as the answer."
-        if final.range != final.exact and _is_near(final, part):
+        if is_rounded(final.range) and _is_near(final, part):
             return Outcome.UNCLEAR, "It is close to the answer, but not right to the digits shown."
         for twin in self.section.task.numeric:
             if len(twin.exact) > 1 and final.equals(twin.exact):
                 return Outcome.WRONG, f"This is the answer to ({twin.label})."
         if slip := self._slip(part, final):
-            return Outcome.SLIP, f"The slip is in line {slip}, and the rest follows from it."
+            return Outcome.SLIP, f"It is in line {slip}."
         return Outcome.WRONG, ""
 
     def _right(self, part: Part, final: _Final) -> tuple[Outcome, str]:
@@ -194,7 +201,7 @@ class _Marker:
                 return Outcome.UNCLEAR, f"The answer is right, but line {line} is not."
         if final.equals(part.exact):
             return Outcome.RIGHT, ""
-        return Outcome.ROUNDED, "It is right to the digits shown. The sheet asks for exact values."
+        return Outcome.ROUNDED, "The sheet asks for exact values."
 
     def _explains_another(self, false: Judged) -> bool:
         """Whether the step comes before an answer that is not right, and so is counted there."""

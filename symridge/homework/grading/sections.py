@@ -3,21 +3,23 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
+from symridge.check.links import Side
 from symridge.check.reading.places import Problem
 from symridge.check.reading.prose import plain_words
 from symridge.check.reading.source import Source
 from symridge.homework.grading import wording
 from symridge.homework.grading.arithmetic import Arithmetic, agree
+from symridge.homework.grading.naming import Name
 from symridge.homework.grading.respelling import ITEM, QUESTION
 from symridge.homework.grading.statements import Statement, statements_in
 from symridge.homework.grading.task import Task, exact, term_of
-from symridge.homework.grading.values import flat, values_in
-from symridge.notation.passages import Directive, Formula, Prose
-from symridge.numeric.values import Plain
+from symridge.homework.grading.values import EXACT, flat, letters_of_the_line, values_in
+from symridge.notation.passages import Directive, Formula, Prose, Sign
+from symridge.numeric.values import Plain, dimensions
 from symridge.terms import nodes as n
 from symridge.terms.tree import symbols
 
@@ -50,15 +52,35 @@ class Section:
         is_proof = all(part.kind == "proof" for part in self.task.parts)
         if is_proof and any(symbol.name == self.task.letter for symbol in used):
             return self.written
-        return list(map(self.task.in_own_letters, self.written))
+        task = self.task
+        line = task.points and letters_of_the_line(
+            statements_in(self.written, self.source), task.letter
+        )
+        return [task.in_own_letters(passage, line or {}) for passage in self.written]
 
     @cached_property
     def statements(self) -> list[Statement]:
-        return statements_in(self.passages, self.source)
+        return [_as_equations(s, self.task) for s in statements_in(self.passages, self.source)]
 
     @cached_property
     def words(self) -> str:
         return _words(self.written)
+
+
+def _as_equations(statement: Statement, task: Task) -> Statement:
+    """A stage of elimination, [A | b], says that Aθ = b."""
+    (matrix, *others), family = statement.sides, task.kin(Name(task.letter))
+    if others or not family or not isinstance(matrix, n.Matrix) or symbols(matrix):
+        return statement
+    size, value = len(family[0].exact), EXACT.value(matrix)
+    design = task.true(term_of("X^T"))
+    if value is None or dimensions(value) != (size, size + 1) or value == design:
+        return statement
+    left, right = (
+        n.Matrix(tuple(row[cut] for row in matrix.rows)) for cut in (slice(size), slice(size, None))
+    )
+    sides: list[Side] = [n.Multiply((left, n.Symbol(task.letter))), right]
+    return replace(statement, sides=sides, signs=[Sign("=", matrix.span or statement.span)])
 
 
 def sections_of(source: Source, tasks: Sequence[Task], named: int | None = None) -> list[Section]:

@@ -9,12 +9,14 @@ from symridge.errors import Span
 from symridge.homework.grading.algebra import checked
 from symridge.homework.grading.sections import Section
 from symridge.homework.grading.statements import Statement
+from symridge.homework.grading.values import is_rounded
 from symridge.homework.grading.working import Line
 from symridge.notation.passages import Unreadable
 from symridge.numeric.convert import to_term
 from symridge.proof.verdict import Counterexample, Verdict
 from symridge.terms import nodes as n
 from symridge.terms.claims import Claim
+from symridge.terms.tree import symbols
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +37,9 @@ class Judged:
 
 def judged(section: Section, lines: Sequence[Line]) -> list[Judged]:
     """Where the numbers have not decided a line, the checker does."""
-    undecided = [_span(line) for line in lines if line.verdict is None and _claim(line)]
+    undecided = {_span(line) for line in lines if line.verdict is None and _claim(line)}
     needed = {line.statement for line in lines if line.verdict in (None, Verdict.GIVEN)}
-    settled = [_span(line) for line in lines if line.statement not in needed]
+    settled = {_span(line) for line in lines if line.statement not in needed}
     algebra = checked(section, undecided, settled)
     found = list(_unreadable(section))
     for line in lines:
@@ -74,13 +76,19 @@ def _unreadable(section: Section) -> Iterator[Judged]:
 def _step(section: Section, line: Line) -> Step:
     assert line.verdict
     locate, claim = section.source.locate, _claim(line)
-    grounds = "taken as written" if line.verdict == Verdict.GIVEN else "by the numbers of the sheet"
+    verdict, grounds = line.verdict, "by the numbers of the sheet"
+    if line.is_by_convention:
+        verdict, grounds = Verdict.GIVEN, "under the other convention"
+    elif verdict == Verdict.GIVEN:
+        grounds = "taken as written"
+    elif verdict == Verdict.PROVED and claim and symbols(claim.left) and symbols(claim.right):
+        verdict = Verdict.TESTED  # It holds for these numbers, which is no proof of a formula.
     cause = locate(_span(line.cause)[0]) if line.cause else None
-    step = Step(locate(_span(line)[0]), line.verdict, grounds, claim or "", line.position > 0)
+    step = Step(locate(_span(line)[0]), verdict, grounds, claim or "", line.position > 0)
     step.cause = cause
     if line.verdict == Verdict.WRONG and line.sides and claim:
         left, right = line.sides
-        is_exact = all(hasattr(side, "rank") for side in line.sides)
+        is_exact = not any(map(is_rounded, line.sides))
         example = Counterexample({}, (to_term(left), to_term(right)), is_exact)
         step.diagnosis = Diagnosis(counterexample=example)
     return step

@@ -106,10 +106,14 @@ class Task:
         """Those that the question asks for."""
         return [value for part in self.kin(name_of(EIGENVALUE)) for value in part.numbers]
 
-    def in_own_letters(self, passage: Prose | Formula) -> Prose | Formula:
+    def in_own_letters(
+        self, passage: Prose | Formula, others: Mapping[n.Term, n.Term]
+    ) -> Prose | Formula:
         taken = {symbol.name for symbol in self.symbols}
 
         def changed(term: n.Term) -> n.Term:
+            if term in others:
+                return replace(others[term], span=term.span)
             if term == PENALTY:
                 return replace(self.penalty, span=term.span, brackets=term.brackets)
             if isinstance(term, n.Symbol) and self.eigenvalues and term.sub.isdigit():
@@ -155,15 +159,17 @@ class Task:
             known.setdefault(n.Symbol("Y"), exact(question.y))
             known.setdefault(n.Symbol("n"), v.scalar(len(question.y)))
             known[n.Symbol("y", accent="bar")] = _mean(question.y)
+        if question.lam is not None and not self.has_budget:
+            known.setdefault(PENALTY, exact([question.lam]))
         if self.points:
             known[n.Symbol("x", accent="bar")] = _mean([str(x) for x, _ in self.points])
-        for left, right in self._equations():
+        for left, right in self.equations():
             is_number = isinstance(left, n.Symbol) and not self.kin(name_of(left))
             if is_number and Arithmetic(known).value(right) is not None:
                 known.setdefault(left, right)
         return known
 
-    def _equations(self) -> Iterator[tuple[n.Term, n.Term]]:
+    def equations(self) -> Iterator[tuple[n.Term, n.Term]]:
         for formula in self.setup:
             if isinstance(formula, Formula) and [s.relation for s in formula.signs[:1]] == ["="]:
                 left, right = formula.sides[:2]

@@ -1,7 +1,10 @@
 """The numbers that a statement arrives at, and what it calls them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import permutations
+
+from flint import arb_mat
 
 from symridge.homework.grading.arithmetic import Arithmetic, agree, is_worked_out
 from symridge.homework.grading.naming import Name, entry_in, name_of
@@ -11,6 +14,7 @@ from symridge.numeric import values as v
 from symridge.numeric.convert import fraction
 from symridge.numeric.values import Plain
 from symridge.terms import nodes as n
+from symridge.terms.build import summands
 from symridge.terms.tree import symbols
 
 EXACT, ROUNDED = Arithmetic({}), Arithmetic({}, rounded=True)
@@ -31,6 +35,10 @@ class Value:
 
     def __len__(self) -> int:
         return int(self.exact.nrows())
+
+
+def is_rounded(span: Plain) -> bool:
+    return isinstance(span, arb_mat)
 
 
 def flat(value: Plain) -> Plain:
@@ -57,7 +65,7 @@ def values_in(statement: Statement, task: Task) -> Iterator[Value]:
     if not worked or worked[-1] is not sides[-1] or not (value := _of(None, worked[-1])):
         return
     for earlier in filter(None, (_of(None, term) for term in worked[-2::-1])):
-        if value.range != value.exact and agree(earlier.exact, value.range):
+        if is_rounded(value.range) and agree(earlier.exact, value.range):
             value = earlier  # 5/7 ≈ 0.71 is the exact answer.
     names = list(filter(None, map(name_of, sides[:-1])))
     name = max(names, key=lambda each: (bool(task.kin(each)), bool(each.label)), default=None)
@@ -116,6 +124,17 @@ def fitted_line(statement: Statement, task: Task) -> Value | None:
         return None
     label = (name_of(symbols(head)[0]) or Name("")).label
     return Value(Name(task.letter, label if len(label) > 1 else ""), line, exact, rounded)
+
+
+def letters_of_the_line(statements: Sequence[Statement], letter: str) -> dict[n.Term, n.Term]:
+    """After y = a + bx, a is the intercept and b the slope."""
+    for statement in filter(is_model, statements):
+        for first, second in permutations(summands(statement.terms[-1]), 2):
+            match first, second:
+                case n.Symbol(), n.Multiply((n.Symbol() as slope, n.Symbol("x"))):
+                    if letter not in (first.name, slope.name):
+                        return {first: n.Symbol(letter, "0"), slope: n.Symbol(letter, "1")}
+    return {}
 
 
 def is_a_point(value: Value, task: Task) -> bool:

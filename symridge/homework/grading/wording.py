@@ -39,8 +39,8 @@ def hedges(words: str) -> bool:
 
 
 def is_blank(words: str) -> bool:
-    """Whether nothing but a comma stands between two values on a line."""
-    return not words.strip(" ,;/")
+    """Whether nothing but a comma stands or a break stands between two values."""
+    return not words.strip(" ,;/\n")
 
 
 def denies(words: str) -> bool:

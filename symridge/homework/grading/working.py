@@ -45,6 +45,8 @@ class Line:
     """For a carried line, the slip."""
     swaps: list[Swap] = field(default_factory=list)
     """For a slip, the values that the student has had wrong since; the latest first."""
+    is_by_convention: bool = False
+    """Whether it holds only under the convention of the student's answer."""
 
     @property
     def relation(self) -> str:
@@ -91,8 +93,9 @@ class Working:
 
     def _is_a_case(self, statement: Statement) -> bool:
         """λ = 0, or a budget that is used up, is tried whether or not it turns out to hold."""
-        first = statement.terms[:2]
-        is_tight = self.task.has_budget and BUDGET in first and all(map(symbols, first))
+        sides = [symbols(side) for side in statement.terms[:2]]
+        others = {symbol.name for side in sides for symbol in side} - {self.task.letter}
+        is_tight = self.task.has_budget and all(sides) and others == {BUDGET.name}
         is_tight = is_tight and [sign.relation for sign in statement.signs[:1]] == ["="]
         return is_tight or self.meanings.sets_no_penalty(statement)
 
@@ -104,6 +107,7 @@ class Working:
             true = self.conventions.get(part, exact(part.exact))
             if agree(value.range, true):
                 lines[-1].verdict = Verdict.PROVED
+                lines[-1].is_by_convention = part in self.conventions
             else:
                 self._rule(lines[-1], term_of(part.name), to_term(value.exact), part)
 
@@ -119,7 +123,7 @@ class Working:
         for line in lines:
             if line.verdict is None:
                 self._rule(line, anchor, line.right, part)
-            if line.verdict is None and _quotes_a_rule(line, anchor, arithmetic):
+            if line.verdict is None and _quotes_a_rule(line, anchor, arithmetic, self.task):
                 line.verdict = Verdict.GIVEN
             elif line.relation not in _EQUALS or arithmetic.value(line.right) is not None:
                 anchor = line.right
@@ -130,10 +134,19 @@ class Working:
     def _rule(self, line: Line, left: object, right: object, part: Part | None) -> None:
         readings = self.meanings.readings(part, self.conventions)
         holds = partial(_holds, left, line.relation, right)
+        if self.meanings.has_objective(left) or self.meanings.has_objective(right):
+            # The checker is better at saying what is wrong with a gradient.
+            anywhere = self.meanings.anywhere() if _nodes(n.Symbol, right) else None
+            if any(map(holds, [anywhere] if anywhere else readings)):
+                line.verdict = Verdict.PROVED
+            return
         false = []
         for reading in readings:
             if outcome := holds(reading):
                 line.verdict = Verdict.PROVED
+                line.is_by_convention = bool(self.conventions) and not any(
+                    map(holds, self.meanings.readings(part, {}))
+                )
                 return
             false += [(reading.value(left), reading.value(right))] * (outcome is not None)
         if line.relation not in _EQUALS or not false:
@@ -171,12 +184,13 @@ def _nodes(kind: Any, side: object) -> list[n.Term]:
     )
 
 
-def _quotes_a_rule(line: Line, anchor: object, arithmetic: Arithmetic) -> bool:
+def _quotes_a_rule(line: Line, anchor: object, arithmetic: Arithmetic, task: Task) -> bool:
     """As 1/(ad − bc) does, between two sides that are then compared with each other."""
     later = line.statement.sides[line.position + 2 :]
     return (
         line.relation == "="
         and any(arithmetic.value(symbol) is None for symbol in _nodes(n.Symbol, line.right))
+        and not any(s in task.symbols or task.kin(name_of(s)) for s in _nodes(n.Symbol, line.right))
         and not _nodes(n.Derivative | n.Optimum, line.right)
         and arithmetic.value(anchor) is not None
         and any(arithmetic.value(side) is not None for side in later)

@@ -129,7 +129,7 @@ def test_nobody_gets_zero_while_a_file_is_unmatched(run, tmp_path):
 
 
 def test_the_answers_of_another_sheet_are_pointed_out(run):
-    student = run({"7.md": "(a) theta = (10/19, -21/19) (b) theta_pen = (8/5, -11/5)"}).students[2]
+    student = run({"7.md": RIGHT.replace("LS", "pen")}).students[2]
     assert student.total is None
     assert "sheet 12" in student.doubts[0]
 
@@ -201,7 +201,7 @@ def test_a_class_of_300_with_known_faults(tmp_path):
 
 
 def test_worked_solutions_get_full_marks_and_blank_sheets_none(tmp_path):
-    kinds = [kind for kind in type_names() if kind not in ("mistake", "prove")]
+    kinds = [kind for kind in type_names() if kind != "prove"]
     homework(questions=kinds, variants=1, seed=1, output=tmp_path)
     (solved,) = grade(tmp_path, tmp_path / "solutions").students
     assert [question.outcome for question in solved.questions] == ["right"] * len(kinds)
