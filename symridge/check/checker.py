@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from symridge.check.lines import Lines
 from symridge.check.memory import Memory
+from symridge.check.opinions import reconsidered
 from symridge.check.reading.places import Problem
 from symridge.check.reading.source import Source
 from symridge.check.rulings import Ruling
-from symridge.check.text import Part, Text
+from symridge.check.text import Text
 from symridge.check.understanding import Understanding
 from symridge.errors import SymridgeError
-from symridge.inference.interpretation import can_fit
 from symridge.inference.prose.given import read_given
-from symridge.inference.statements import Shaped, Statement
+from symridge.inference.statements import Statement
 from symridge.notation.passages import Directive, Formula, Passage
 from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
@@ -28,7 +28,9 @@ def rule_on(
     source: Source, given: Sequence[Statement] = (), data: Mapping[str, n.Term] | None = None
 ) -> list[Ruling]:
     rulings = list(_rulings(Text(source.passages, given), data or {}))
-    if any(map(_is_misfit, rulings)) and (apart := _with_fonts_apart(source.passages)):
+    if any(ruling.is_misfit for ruling in rulings) and (
+        apart := _with_fonts_apart(source.passages)
+    ):
         other = list(_rulings(Text(apart, given), data or {}))
         if _faults(other) + _CLEARLY_FEWER <= _faults(rulings):
             return other
@@ -45,7 +47,7 @@ def _rulings(text: Text, data: Mapping[str, n.Term]) -> Iterator[Ruling]:
         rulings = Lines(Understanding(text, part, before, recalled), data, memory).rulings()
         for section in text.sections(part):
             own = [r for r in rulings if section.start <= r.link.passage < section.end]
-            yield from _alone(text, section, own, data)
+            yield from reconsidered(text, section, own, data)
 
 
 def directive_problems(source: Source) -> list[Problem]:
@@ -57,10 +59,6 @@ def directive_problems(source: Source) -> list[Problem]:
         except SymridgeError as error:
             problems.append(Problem(str(error), passage.span))
     return problems
-
-
-def _is_misfit(ruling: Ruling) -> bool:
-    return ruling.trial is not None and ruling.trial.misfit is not None
 
 
 def _faults(rulings: Sequence[Ruling]) -> int:
@@ -99,31 +97,3 @@ def _with_fonts_apart(passages: Sequence[Passage]) -> list[Passage] | None:
         )
 
     return list(map(rewritten, passages)) if both else None
-
-
-def _alone(
-    text: Text, section: Part, rulings: list[Ruling], data: Mapping[str, n.Term]
-) -> list[Ruling]:
-    """A line to which the shapes of its part gave no meaning is right if it is right in its own
-    section, where each letter keeps only its declared kind."""
-    doubtful = {r.link for r in rulings if _lacks_a_meaning(r)}
-    if not doubtful or section == text.whole:
-        return rulings
-    premises = (r.link for r in rulings if r.verdict == Verdict.GIVEN)
-    kept = {*doubtful, *premises, *(link for link in section.links if not link.sign)}
-    section = replace(section, links=[link for link in section.links if link in kept])
-    said = text.said_before(section, section.links)
-    shapes = [
-        replace(each, statement=replace(each.statement, rows=None, columns=None))
-        for each in said
-        if isinstance(each.statement, Shaped)
-    ]
-    second = Lines(Understanding(text, section, shapes), data).rulings()
-    passed = {r.link: r for r in second if r.link in doubtful and r.verdict.passed}
-    return [passed.get(ruling.link, ruling) for ruling in rulings]
-
-
-def _lacks_a_meaning(ruling: Ruling) -> bool:
-    link = ruling.link
-    judgeable = link.claim and link.claim.relation not in "∈∼→" and all(map(can_fit, link.terms))
-    return bool(ruling.verdict == Verdict.UNCHECKED and ruling.marked and judgeable)

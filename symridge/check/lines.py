@@ -210,10 +210,8 @@ class Lines:
             self.mistakes.forget(link)
             return again
         self.off_course[link] = anchor, cause
-        inherits_misfit = (
-            ruling.trial
-            and ruling.trial.misfit
-            and any(m[0] is link.before for m in self.mistakes.misfits)
+        inherits_misfit = ruling.is_misfit and any(
+            m[0] is link.before for m in self.mistakes.misfits
         )
         if ruling.verdict.passed or inherits_misfit:
             return replace(
@@ -407,6 +405,7 @@ class Lines:
 
     def _granted(self, line: Line, premise: Premise) -> Ruling:
         premise = usable(line, premise)
+        self.unused -= set(line.link.symbols)
         self.knowledge, self.defining = premise.knowledge, [*self.defining[-3:], line]
         shapes = self._shapes(symbols(*terms_of(line.claim)))
         return Ruling(

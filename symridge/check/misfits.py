@@ -28,7 +28,9 @@ def fits_otherwise(
     """
     sides, shapes = terms_of(written), text.interpretation.shapes
     held = _settled(written, link, text, knowledge, nearby)
-    stated = {name for s in text.declared_for(link) for size in shapes[s] for name in size.names}
+    stated = {
+        name for s in text.declared_for(link) for size in shapes.get(s, ()) for name in size.names
+    }
     statements: list[Statement] = [_shaped(s, shapes[s], stated) for s in held if s in shapes]
     # With a rank to keep, no matrix is made square.
     statements += [

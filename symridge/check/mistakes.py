@@ -69,7 +69,8 @@ def _can_be_imposed(claim: Claim, context: Context) -> bool:
 
 def _bears_on(line: Line, later: Line) -> bool:
     """Only what a line says of a name or of the unknown outlasts its section."""
-    subjects = [s for s in symbols(*terms_of(line.claim)) if line.is_unknown(s)]
+    same_problem = line.knowledge.objectives[:1] == later.knowledge.objectives[:1]
+    subjects = [s for s in symbols(*terms_of(line.claim)) if same_problem and line.is_unknown(s)]
     subjects += symbols(line.head) if isinstance(line.head, n.Symbol | n.Apply) else []
     return not names.kin(later.context.reached(terms_of(later.claim))).isdisjoint(
         names.kin(subjects)

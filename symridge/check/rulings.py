@@ -50,3 +50,7 @@ class Ruling:
     trial: Trial | None = None
     cause: Link | None = None
     """For a carried step, the wrong one that it inherits from."""
+
+    @property
+    def is_misfit(self) -> bool:
+        return self.trial is not None and self.trial.misfit is not None
