@@ -3,36 +3,21 @@
 Run it on a quiet machine. The part `identity` needs `pip install math-verify`.
 """
 
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
 import tomllib
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+
+from timing import best_of, seconds
 
 import symridge as sr
 from symridge.workers import cores
 
 CASES = Path(__file__).resolve().parents[1] / "tests" / "check" / "cases"
-ONE_PAGE = CASES / "derivations" / "homework-halves.tex"
 FOLDER_COPIES = 3
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = perf_counter()
-    work()
-    return perf_counter() - start
-
-
-def best_of(repeats: int, *works: Callable[[], object]) -> list[float]:
-    """The works take turns, so that a change in the machine's load falls on all alike."""
-    rounds = [[seconds(work) for work in works] for _ in range(repeats)]
-    return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def identity() -> None:
@@ -101,25 +86,8 @@ def folder() -> None:
     )
 
 
-def start() -> None:
-    """With the bytecode of both cached, as it is after an install."""
-    with tempfile.TemporaryDirectory() as cache:
-        environment = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
-
-        def python(*arguments: str) -> None:
-            command = [sys.executable, *arguments]
-            subprocess.run(command, check=True, capture_output=True, env=environment)
-
-        command = partial(python, "-m", "symridge", "check", str(ONE_PAGE))
-        ours, sympy = best_of(6, command, partial(python, "-c", "import sympy"))
-    print(
-        f"The command checks one page in {ours:.2f} s and `import sympy` takes {sympy:.2f} s, "
-        f"a ratio of {ours / sympy:.2f} (the target is at most 2)."
-    )
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (identity, growth, folder, start)}
+    parts = {part.__name__: part for part in (identity, growth, folder)}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(f"The parts are {', '.join(parts)}.")
     for chosen in sys.argv[1:] or parts:

@@ -4,11 +4,9 @@ Run it on a quiet machine. It starts `symridge serve`, and times what the browse
 """
 
 import json
-import os
 import re
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
 from functools import partial
 from http.client import HTTPConnection
@@ -17,7 +15,8 @@ from statistics import median
 from typing import Any
 from urllib.parse import urlsplit
 
-from check import long_document, seconds
+from check import long_document
+from timing import fresh_python, seconds
 
 STEPS, ROUNDS = 20, 15
 TABLE = "a,b,y\n1,6,3\n2,5,5\n3,7,9\n4,6,9\n5,8,14\n6,7,15"
@@ -55,10 +54,8 @@ def medians(*works: Callable[[], object]) -> list[float]:
 
 
 def measure(address: str) -> None:
-    with tempfile.TemporaryDirectory() as cache:
-        environment = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
-        command = [sys.executable, "-c", "import sympy"]
-        import_sympy = partial(subprocess.run, command, check=True, env=environment)
+    with fresh_python() as python:
+        import_sympy = partial(python, "-c", "import sympy")
         import_sympy()  # Its bytecode is now cached, as it is after an install.
         right, slipped, sympy = medians(
             *(partial(recheck, address, k) for k in (0, 1)), import_sympy
