@@ -9,13 +9,10 @@ import os
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 import multiprocessing
-import resource
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
 import mpmath
@@ -188,34 +185,8 @@ def features() -> Iterator[Row]:
         yield [name, seconds(timed(job)[0])]
 
 
-def run_time(*command: str | Path) -> float:
-    def used() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    def measure() -> float:
-        start = used()
-        subprocess.run(command, check=True, capture_output=True)
-        return used() - start
-
-    return least(measure)
-
-
-def command() -> Iterator[Row]:
-    yield ["Command", "Time", "Against `import sympy`"]
-    baseline = run_time(sys.executable, "-c", "import sympy")
-    with tempfile.TemporaryDirectory() as folder:
-        large = Path(folder, "large.csv")
-        header = ",".join([*(f"x{index}" for index in range(20)), "y"])
-        table = np.column_stack(data(100_000, 20)) / 100
-        np.savetxt(large, table, "%.2f", ",", header=header, comments="")
-        small = Path(__file__).parent.parent / "examples" / "line.csv"
-        for name, path in [("4 rows", small), ("100,000×20, two decimals", large)]:
-            spent = run_time("symridge", "solve", path, "--lambda", str(LAMBDA))
-            yield [f"`solve`, {name}", seconds(spent), f"{spent / baseline:.2f}×"]
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (rational, symbolic, crosscheck, features, command)}
+    parts = {part.__name__: part for part in (rational, symbolic, crosscheck, features)}
     if not set(chosen := sys.argv[1:] or list(parts)) <= set(parts):
         sys.exit(f"parts: {', '.join(parts)}")
     for name in chosen:
