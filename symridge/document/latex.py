@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from symridge.document.alignment import needs_alignment, no_taller_than, tex_formula, tex_rows
-from symridge.document.fitting import Fitted, as_records, excerpt, pagefuls, split_columns
+from symridge.document.fitting import Fitted, Medium, as_records, excerpt, pagefuls, split_columns
 from symridge.document.model import (
     Argument,
     Block,
@@ -21,6 +21,7 @@ from symridge.document.model import (
     Sentence,
     Table,
 )
+from symridge.document.remembering import by_identity
 from symridge.document.verdicts import mark_of
 from symridge.notation.boxes import Box
 from symridge.notation.breaking import wrap
@@ -53,7 +54,7 @@ _SETTINGS = (
 _TYPED = {" ": r"\ ", **{c: rf"\symbol{{{ord(c)}}}" for c in '\\{}_^~$<>|"'}}
 _SIGNS = {"good": r"$\checkmark$", "neutral": r"$\bullet$", "doubtful": "?", "bad": r"$\times$"}
 
-_PAPER = no_taller_than(34)
+_PAPER = Medium(by_identity(no_taller_than(34).measure))
 
 
 def write(document: Document) -> str:
@@ -134,6 +135,7 @@ class Page:
         parts = f"\\begingroup\n{_SETTINGS}", title, self.blocks(blocks), "\\endgroup\n"
         return "\n\n".join(filter(None, parts))
 
+    @by_identity
     def inline(self, piece: Inline) -> str:
         if isinstance(piece, str | Words):
             return _breakable(piece if isinstance(piece, str) else piece.text)
@@ -190,11 +192,13 @@ class Page:
         body = "\n".join(rf"\item {_guarded(item)}" for item in items)
         return _environment("itemize", f"\\setlength{{\\itemsep}}{{0pt}}\n{body}") if body else ""
 
+    @by_identity
     def display(self, display: Display) -> str:
         rows = _PAPER.display(display, self.room - 1.2 * display.boxed)
         height = sum(max(lines_tall(fitted.left), lines_tall(fitted.right)) for fitted in rows)
         return displayed(rows, display.boxed and height <= _LINES_IN_ONE_PIECE)
 
+    @by_identity
     def table(self, table: Table) -> str:
         cells = replace(_PAPER, stacked=False)
         parts = split_columns(table, self.room - 1, 1.2, lambda c: cells.measure(cells.sentence(c)))
