@@ -9,6 +9,7 @@ from flint import fmpq, fmpq_mat
 from symridge.derivation import lecture
 from symridge.derivation.steps import Step, read_symbol
 from symridge.document.model import Block, Display, Line, Paragraph, Sentence
+from symridge.document.remembering import by_identity
 from symridge.homework.key import Alternative, Kind
 from symridge.notation.latex import BROWSER, box_latex
 from symridge.notation.layout import layout
@@ -93,6 +94,7 @@ def prose(*texts: str | Sentence) -> Paragraph:
     return Paragraph(tuple(piece for part in parts for piece in part))
 
 
+@cache
 def formula(latex: str) -> Display:
     """One term or relation, as it is written."""
     (item,) = words(f"${latex}$")
@@ -115,6 +117,7 @@ def displayed(numbers: Numbers) -> Display:
     return Display(tuple(lines), flowing=True)
 
 
+@by_identity
 def portable(item: Term | Claim) -> str:
     """LaTeX with none of a course's macros."""
     return box_latex(layout(item), BROWSER)

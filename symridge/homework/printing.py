@@ -1,5 +1,6 @@
 """Solving the variants and writing their files, on all cores."""
 
+import gc
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,7 +64,7 @@ def print_all(dealer: Dealer, orders: Sequence[Order], folder: Path, jobs: int) 
             announce(_STAGE, len(printed), len(orders))
             printed += _print(dealer, batch, folder)
         return printed
-    with Workers(min(jobs, len(batches))) as workers:
+    with Workers(min(jobs, len(batches)), prepare=gc.freeze) as workers:
         futures = [workers.submit(None, _print, dealer, batch, folder) for batch in batches]
         for future in futures:
             announce(_STAGE, len(printed), len(orders))

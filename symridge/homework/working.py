@@ -130,15 +130,13 @@ class Working(Worked):
     def define(self, reason: str, named: Mapping[str, n.Term]) -> None:
         self.board.define(words(reason), *((symbol(name), term) for name, term in named.items()))
 
-    def work(self, reason: str, name: str, *steps: str | n.Term, final: bool = True) -> None:
+    def work(self, reason: str, name: str, *steps: str | n.Term) -> None:
         """A symbol equals each of these terms, and so its value. The first term defines it."""
         sides = [self.read(step) for step in steps]
         value = self.value(sides[0])
         self.board.name(symbol(name), sides[0])
         self._entries[symbol(name)] = value
-        result = self.term(value) if final else self.over_denominator(self.matrix(symbol(name)))
-        self.chain("{why}", symbol(name), *sides, result, last=value if final else None,
-                   why=words(reason))  # fmt: skip
+        self.chain("{why}", symbol(name), *sides, self.term(value), why=words(reason))
 
     def solve_again(self, reason: str, name: str, matrix: str | n.Term, vector: str) -> None:
         """A second system, in one step."""
