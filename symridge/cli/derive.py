@@ -7,7 +7,17 @@ from typing import Annotated, Any
 from typer import Argument, Option
 from typer.core import TyperCommand
 
-from symridge.cli.output import FormatOption, GivenOption, NotationOption, OutputOption, emit, show
+from symridge.cli.output import (
+    FormatOption,
+    GivenOption,
+    NotationOption,
+    OutputOption,
+    SlideLinesOption,
+    WideOption,
+    emit,
+    protect,
+    show,
+)
 from symridge.cli.table_options import DataOption, TableOptions, named_values, with_table_options
 from symridge.document.formats import slide_format
 
@@ -46,9 +56,8 @@ def derive(
     highlight: Annotated[
         bool, Option("--highlight", help="On slides, mark what each line changes.")
     ] = False,
-    slide_lines: Annotated[
-        int | None, Option(metavar="N", help="The lines of text on a slide. Default: 14.")
-    ] = None,
+    wide: WideOption = False,
+    slide_lines: SlideLinesOption = None,
     figures: Annotated[
         bool, Option("--figures/--no-figures", help="Include the topics' figures.")
     ] = True,
@@ -72,6 +81,7 @@ def derive(
 ) -> None:
     """Derive a topic or an objective's minimiser, each step checked."""
     from symridge.document.combining import combine
+    from symridge.document.model import Staging
     from symridge.ridge import derive as library
 
     if list_topics:
@@ -80,7 +90,9 @@ def derive(
         show("".join(f"{name:{width}}  {library.topic(name).__doc__}\n" for name in names))
         return
     path = None if output is None or str(output) == "-" else output
-    format = slide_format(path, format, overlays=overlays, highlight=highlight)
+    protect(path, data, notation, table_options.penalty)
+    staging = Staging(overlays, highlight, wide, slide_lines)
+    format = slide_format(path, format, staging)
     lam = None if loss is None else table_options.lam
     problem = (replace(table_options, lam=None) if lam else table_options).optional_problem(data)
     derivations = [
@@ -93,5 +105,4 @@ def derive(
     ]  # fmt: skip
     document = (combine(*derivations) if derivations[1:] else derivations[0]).document()
     heading = document.title if title is None else (title,)
-    document = replace(document, overlays=overlays, highlight=highlight, slide_lines=slide_lines)
-    emit(replace(document, title=heading), format, output)
+    emit(replace(document, title=heading, staging=staging), format, output)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -38,6 +39,11 @@ NotationOption = Annotated[
         "machine-learning, mean or statistics.",
     ),
 ]
+WideOption = Annotated[bool, typer.Option("--wide", help="Lay slides out for 16:9.")]
+SlideLinesOption = Annotated[
+    int | None,
+    typer.Option("--slide-lines", metavar="N", help="The lines of text on a slide. Default: 14."),
+]
 OutputOption = Annotated[
     Path | None,
     typer.Option(
@@ -48,6 +54,14 @@ OutputOption = Annotated[
         help="Write to this file: .tex, .md, .qmd, .html, .json, .txt, .pdf or .pptx.",
     ),
 ]
+
+
+def protect(output: Path | None, *inputs: str | Path | None) -> None:
+    """Refuse to write over a file that the command reads."""
+    for each in filter(None, inputs if output else ()):
+        with suppress(OSError, ValueError):
+            if os.path.samefile(os.path.expanduser(output or ""), os.path.expanduser(each)):
+                raise SymridgeError(f"This command reads {each}, so its output cannot go there.")
 
 
 def emit(document: "Document", format: str | None, output: Path | None) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from symridge.cli.output import NotationOption, show
+from symridge.cli.output import NotationOption, protect, show
 from symridge.cli.table_options import TableOptions, named_values, with_table_options
 from symridge.errors import SymridgeError
 
@@ -55,6 +55,7 @@ def plot(
     if output is None:
         raise SymridgeError(f"Name the file to write, as in -o {kind}.pdf.")
     api.format_of(output)
+    protect(output, table, notation, table_options.penalty)
     if grid is None and _is_list(table_options.lam):
         grid, table_options = table_options.lam, replace(table_options, lam=None)
     defaults = asdict(TableOptions())

@@ -6,7 +6,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from symridge.cli.output import FormatOption, OutputOption, emit
+from symridge.cli.output import (
+    FormatOption,
+    NotationOption,
+    OutputOption,
+    SlideLinesOption,
+    WideOption,
+    emit,
+    protect,
+)
 from symridge.cli.progress import progress_bar
 from symridge.cli.table_options import TableOptions, with_table_options
 
@@ -41,14 +49,21 @@ def solve(
             help="The λ that best-loo and best-gcv try: 0.1,1,10 or LOW:HIGH:COUNT.",
         ),
     ] = None,
+    notation: NotationOption = None,
+    wide: WideOption = False,
+    slide_lines: SlideLinesOption = None,
     format: FormatOption = None,
     output: OutputOption = None,
 ) -> None:
     """Solve ridge regression on a table exactly, and cross-check the answer."""
+    from symridge.document.model import Staging
+
+    protect(output, table, notation, table_options.penalty)
     with progress_bar():
         problem = table_options.problem(table, convention)
         solution = problem.solve(digits, ",".join(show) if show else (), grid).checked()
-        document = solution.document()
+        solution = solution if notation is None else solution.written_in(notation)
+        document = replace(solution.document(), staging=Staging(wide=wide, lines=slide_lines))
         if format == "json" or (format is None and output and output.suffix.lower() == ".json"):
             data = document.data()  # The whole fractions can take longer than the solving.
             document = replace(document, data=lambda: data)

@@ -42,8 +42,9 @@ def relate_to_penalty(
 
     size = substitute(system.moves.as_norms(budget.size), {best: path})
     reason = say(
-        "It meets all four conditions exactly when the budget is {size}. Differentiate to see how "
-        "that budget changes with {lam}.",
+        "It meets all four conditions exactly when {limit} is {size}. Differentiate to see how "
+        "that changes with {lam}.",
+        limit=budget.limit if isinstance(budget.limit, n.Multiply) else "the budget",
         size=size,
         lam=lam,
     )

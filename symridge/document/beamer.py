@@ -8,7 +8,7 @@ from symridge.document.model import Document, Sentence
 from symridge.document.slides import WIDTH, slides
 from symridge.document.text import plain
 
-_PREAMBLE = r"""\documentclass[11pt]{beamer}
+_PREAMBLE = r"""
 \usepackage{amsmath, amssymb, bm, graphicx}
 \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
 \usefonttheme[onlymath]{serif}
@@ -17,14 +17,14 @@ _PREAMBLE = r"""\documentclass[11pt]{beamer}
 \setbeamercolor{alerted text}{fg=orange!75!black}
 """
 _TITLE = Page(WIDTH * 0.6)
-_HEIGHT = 16.5
+_HEIGHT, _WIDE_HEIGHT = 16.3, 15.0
 """In lines. This deck has no bars, so it holds more than a foreign one is sure to."""
 
 _MOST_IN_AN_OUTLINE = 8
 
 
 def write(document: Document) -> str:
-    deck = slides(document, _HEIGHT)
+    deck = slides(document, _WIDE_HEIGHT if document.staging.wide else _HEIGHT)
     topics = sum(slide.opens_topic for slide in deck)
     parts = [r"\begin{frame}\titlepage\end{frame}" "\n"] * bool(document.title)
     if 1 < topics <= _MOST_IN_AN_OUTLINE:
@@ -32,11 +32,12 @@ def write(document: Document) -> str:
     for slide in deck:
         if slide.opens_topic:
             parts.append(rf"\section{{{_named(slide.title)}}}")
-        parts.append(frame(slide, document.overlays))
+        parts.append(frame(slide, document.staging))
     title = f"\\title{{{_named(document.title)}}}\n\\date{{}}\n"
     body = "\n".join(parts)
+    options = "11pt" + ", aspectratio=169" * document.staging.wide
     return (
-        f"{_PREAMBLE}{macro_definitions(document)}{title}\n"
+        f"\\documentclass[{options}]{{beamer}}{_PREAMBLE}{macro_definitions(document)}{title}\n"
         f"\\begin{{document}}\n\n{body}\n\\end{{document}}\n"
     )
 

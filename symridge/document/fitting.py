@@ -140,6 +140,14 @@ class Medium:
         indent = 2 * self.measure(QUAD)
         boxes = [_phrased(self.sentence(note)) for note in notes]
         beside = all(left + right + indent + self.measure(box) <= room for box in boxes)
+        if not beside and all(len(group) == 1 and group[0].left != NOTHING for group in groups):
+            # Unaligned, a long row may have a short note and a short row a long one.
+            wholes = [
+                row(group[0].left, Glyph(" ", " "), group[0].right, QUAD, QUAD, box)
+                for group, box in zip(groups, boxes, strict=True)
+            ]
+            if all(self.measure(whole) <= room - indent / 4 for whole in wholes):
+                return [Fitted(NOTHING, whole) for whole in wholes]
         rows: list[Fitted] = []
         for group, note, box in zip(groups, notes, boxes, strict=True):
             rows += group

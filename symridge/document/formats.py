@@ -14,7 +14,7 @@ from zlib import crc32
 from symridge.errors import SymridgeError
 
 if TYPE_CHECKING:
-    from symridge.document.model import Document
+    from symridge.document.model import Document, Staging
 
 FORMATS: dict[str, tuple[str, ...]] = {
     "text": (".txt",),
@@ -66,14 +66,14 @@ def format_of(path: str | os.PathLike[str], named: str | None = None) -> str:
 
 
 def slide_format(
-    path: str | os.PathLike[str] | None, named: str | None, *, overlays: bool, highlight: bool
+    path: str | os.PathLike[str] | None, named: str | None, staging: "Staging"
 ) -> str | None:
     """The format for options that only slides have. Where TeX is meant, they choose beamer."""
-    if not (overlays or highlight):
+    if not (staging.overlays or staging.highlight):
         return named
     suffix = ".tex" if path is None else Path(path).suffix.lower()
     named = named or ("beamer" if suffix in (".tex", ".pdf") else format_of(path or ""))
-    can_pause = named == "quarto" and suffix != ".pptx" and not highlight
+    can_pause = named == "quarto" and suffix != ".pptx" and not staging.highlight
     if not can_pause and (named not in ("frames", "beamer") or suffix == ".pptx"):
         raise SymridgeError(
             "Highlights are for the formats frames and beamer, and overlays for those and quarto."
@@ -124,6 +124,7 @@ def compiled(document: "Document", suffix: str, format: str | None = None) -> by
     if suffix == ".pdf":
         return programs.pdf(*with_figures(document, source, "main"))
     document, files = _filed(document, "png", "main")
+    document = replace(document, staging=document.staging._replace(wide=True))
     return programs.powerpoint(quarto.deck(document, tables="apart"), files)
 
 

@@ -5,7 +5,7 @@ GitHub reads Markdown before mathematics, so a formula holds nothing that Markdo
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 
 from symridge.document.alignment import TEX, needs_alignment, tex_formula
@@ -191,7 +191,7 @@ def write(document: Document) -> str:
     """A derivation has a rule where a new slide begins."""
     if not any(isinstance(block, Argument) for block in document.blocks):
         return PORTABLE.document(document)
-    deck = slides(replace(document, highlight=False), tables="wrapping")
+    deck = slides(document, tables="wrapping")
     is_titled = document.title and deck[0].title != document.title
     parts = [f"# {PORTABLE.sentence(document.title)}"] * bool(is_titled)
     for slide in deck:

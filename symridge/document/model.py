@@ -1,9 +1,9 @@
 """A Document: what is to be said, with no format yet. Writers know nothing else."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from string import Formatter
-from typing import Any
+from typing import Any, NamedTuple
 
 from symridge.errors import Span
 from symridge.terms.claims import Claim, Relation
@@ -122,6 +122,19 @@ class Figure:
 Block = Heading | Paragraph | Bullets | Display | Argument | Table | Finding | Figure
 
 
+class Staging(NamedTuple):
+    """How slides are laid out and shown."""
+
+    overlays: bool = False
+    """Whether steps appear one at a time."""
+    highlight: bool = False
+    """Whether what each line changes is marked."""
+    wide: bool = False
+    """Whether the deck is 16:9."""
+    lines: int | None = None
+    """The lines of text that fit on a slide, if not the usual number."""
+
+
 @dataclass(frozen=True)
 class Document:
     title: Sentence
@@ -130,9 +143,4 @@ class Document:
     """The same content for programs, which the JSON writer asks for."""
     macros: tuple[Symbol, ...] = ()
     """The letters that are written as a course's macros, which a whole TeX file must define."""
-    overlays: bool = False
-    """Whether a slide shows its steps one at a time."""
-    highlight: bool = False
-    """Whether a slide marks what each line changes."""
-    slide_lines: int | None = None
-    """The lines of text that fit on a slide of the user's deck, if not the usual number."""
+    staging: Staging = field(default_factory=Staging)

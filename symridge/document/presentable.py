@@ -6,7 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from symridge.document import formats
-from symridge.document.model import Document
+from symridge.document.model import Document, Staging
+
+
+def _staging(
+    *, overlays: bool = False, highlight: bool = False, wide: bool = False, slide_lines: Any = None
+) -> Staging:
+    return Staging(overlays, highlight, wide, slide_lines)
 
 
 class Presentable(ABC):
@@ -21,11 +27,9 @@ class Presentable(ABC):
         """A fragment to paste into a document that loads amsmath and amssymb."""
         return formats.render(self.document(), "latex")
 
-    def frames(
-        self, *, overlays: bool = False, highlight: bool = False, slide_lines: int | None = None
-    ) -> str:
-        r"""Beamer frames to \input. Only `save` can put figures beside them."""
-        return formats.render(self._for_slides(overlays, highlight, slide_lines), "frames")
+    def frames(self, **staging: Any) -> str:
+        r"""Beamer frames to \input, with the options of `save`, which alone keeps the figures."""
+        return formats.render(replace(self.document(), staging=_staging(**staging)), "frames")
 
     def markdown(self) -> str:
         """Markdown for GitHub and for Quarto slides."""
@@ -38,21 +42,13 @@ class Presentable(ABC):
     def json(self) -> str:
         return formats.render(self.document(), "json")
 
-    def save(
-        self,
-        path: str | os.PathLike[str],
-        format: str | None = None,
-        *,
-        overlays: bool = False,
-        highlight: bool = False,
-        slide_lines: int | None = None,
-    ) -> None:
-        """Write a file. Unless named, the format follows the suffix; `.tex` is a whole article."""
-        format = formats.slide_format(path, format, overlays=overlays, highlight=highlight)
-        formats.save(self._for_slides(overlays, highlight, slide_lines), path, format)
+    def save(self, path: str | os.PathLike[str], format: str | None = None, **staging: Any) -> None:
+        """Write a file. Unless named, the format follows the suffix; `.tex` is a whole article.
 
-    def _for_slides(self, overlays: bool, highlight: bool, lines: int | None) -> Document:
-        return replace(self.document(), overlays=overlays, highlight=highlight, slide_lines=lines)
+        Slides take the options `overlays`, `highlight`, `wide` and `slide_lines`.
+        """
+        document = replace(self.document(), staging=_staging(**staging))
+        formats.save(document, path, formats.slide_format(path, format, document.staging))
 
     def __str__(self) -> str:
         return self.text().rstrip("\n")

@@ -1,7 +1,6 @@
 """Slides in pandoc's Markdown, for Quarto to render and for pandoc to make PowerPoint of."""
 
 import json
-from dataclasses import replace
 
 from symridge.document.markdown import Flavour
 from symridge.document.model import Document
@@ -19,8 +18,8 @@ def deck(document: Document, *settings: str, tables: Tables = "wrapping") -> str
     # JSON's strings are YAML's too.
     title = json.dumps(_PANDOC.sentence(document.title), ensure_ascii=False)
     parts = ["\n".join(["---", f"title: {title}", *settings, "---"])]
-    for slide in slides(replace(document, highlight=False), tables=tables):
-        between = _PAUSE if document.overlays else "\n\n"
+    for slide in slides(document, tables=tables):
+        between = _PAUSE if document.staging.overlays else "\n\n"
         parts += (
             f"## {_PANDOC.sentence(slide.counted_title)}",
             between.join(map(_item, slide.items)),

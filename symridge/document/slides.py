@@ -26,13 +26,15 @@ from symridge.document.model import (
     Heading,
     Paragraph,
     Sentence,
+    Staging,
     Table,
 )
 from symridge.errors import SymridgeError
+from symridge.notation.boxes import NOTHING, QUAD, items_of
 from symridge.notation.widths import lines_tall
 
-WIDTH = 27.5
-"""In ems. A plain 4:3 deck at 11 pt has 28, or 307 pt."""
+WIDTH, _WIDE = 27.5, 35.5
+"""In ems. At 11 pt a plain 4:3 deck has 28, or 307 pt, and a 16:9 deck 36, or 398 pt."""
 
 HEIGHT = 13.9
 """In lines of text, below a title of one line: 190 pt, which a 16:9 deck with bars has."""
@@ -41,6 +43,7 @@ LINE_POINTS = 13.6
 _TITLE_SCALE, _TITLE_LINE = 1.2, 1.35
 _GAP, _DISPLAY_GAP, _ROW_GAP, _BOX_GAP, _CELL = 0.45, 0.6, 0.25, 0.6, 1.3
 _BOX_WIDTH, _INDENT = 0.8, 2
+_MOST_IN_A_RECORD = 4
 _FEWEST_LINES, _MOST_ON_A_SLIDE = 10, 30
 
 _CELLS = replace(TEX, stacked=False)
@@ -90,16 +93,24 @@ class Slide:
         return (*self.title, f" ({self.part}/{self.parts})") if is_counted else self.title
 
 
+def width_of(staging: Staging) -> float:
+    return _WIDE if staging.wide else WIDTH
+
+
 def slides(document: Document, usual: float = HEIGHT, tables: Tables = "fitted") -> list[Slide]:
-    lines = document.slide_lines or usual
+    lines, width = document.staging.lines or usual, width_of(document.staging)
     if not _FEWEST_LINES <= lines <= _MOST_ON_A_SLIDE:
         raise SymridgeError(f"A slide has from {_FEWEST_LINES} to {_MOST_ON_A_SLIDE} lines.")
-    stressed = stressed_sides(document.blocks) if document.highlight else {}
+    stressed = (
+        stressed_sides(document.blocks) if document.staging.highlight and tables == "fitted" else {}
+    )
     found: list[Slide] = []
     for heading, blocks in _sections(document):
-        title_lines = len(TEX.prose((*heading.text, " (9/9)"), WIDTH / _TITLE_SCALE))
+        title_lines = len(TEX.prose((*heading.text, " (9/9)"), width / _TITLE_SCALE))
         height = max(lines - _TITLE_LINE * (title_lines - 1), lines / 2)
-        cutter = _Cutter(replace(no_taller_than(height - 1.5), stressed=stressed), height, tables)
+        cutter = _Cutter(
+            replace(no_taller_than(height - 1.5), stressed=stressed), width, height, tables
+        )
         pages = _balanced(list(cutter.items(blocks)), height, tables == "apart")
         found += [
             Slide(heading.text, tuple(page), part, len(pages), heading.major and part == 1)
@@ -129,14 +140,14 @@ def _sections(document: Document) -> list[tuple[Heading, list[Block]]]:
 def _flattened(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
         if isinstance(block, Finding):
-            yield Paragraph((f"{block.place}: {block.verdict}",))
+            yield Paragraph((f"{block.place.strip()}: {block.verdict}",))
             yield from [block.display] if block.display else []
             yield from _flattened(block.details)
         elif not isinstance(block, Figure) or block.file:
             yield block
 
 
-def _prose_height(sentence: Sentence, room: float = WIDTH) -> float:
+def _prose_height(sentence: Sentence, room: float) -> float:
     """A fraction in a line of text is set small."""
     lines = TEX.prose(sentence, room) if sentence else []
     return sum(tall if (tall := lines_tall(line)) > 1.9 else min(tall, 1.15) for line in lines)
@@ -146,11 +157,25 @@ def _rows_height(rows: Sequence[Fitted]) -> float:
     return sum(max(lines_tall(row.left), lines_tall(row.right)) + _ROW_GAP for row in rows)
 
 
+def _continues(row: Fitted) -> bool:
+    """Whether the row is the rest of a broken line."""
+    return items_of(row.right)[:1] == (QUAD,)
+
+
+def _rows_that_fit(rows: Sequence[Fitted], height: float) -> int:
+    """Whole lines where possible."""
+    ends = range(1, min(len(rows), _MOST_ON_A_SLIDE) + 1)
+    fitting = [end for end in ends if _rows_height(rows[:end]) <= height]
+    whole = [end for end in fitting if end == len(rows) or not _continues(rows[end])]
+    return max(whole or fitting, default=0)
+
+
 @dataclass(frozen=True)
 class _Cutter:
     """Cuts blocks into items that each fit on a slide."""
 
     medium: Medium
+    width: float
     height: float
     table_kind: Tables
 
@@ -159,13 +184,13 @@ class _Cutter:
         for block, following in zip(blocks, [*blocks[1:], None], strict=False):
             match block:
                 case Paragraph(text):
-                    *whole, lead = self.prose(text)
+                    *whole, lead = self.prose(text, self.width)
                     yield from whole
                     if isinstance(following, Display | Table | Bullets):
                         continue
                     yield lead
                 case Argument(_, reason, display):
-                    first, *rest = self.prose(reason, WIDTH - 1)
+                    first, *rest = self.prose(reason, self.width - 1)
                     *whole, lead = replace(first, step=block), *rest
                     yield from whole
                     yield from self.formulas(lead, display)
@@ -176,39 +201,43 @@ class _Cutter:
                 case Bullets(points):
                     yield from self.bullets(lead, points)
                 case Figure(_, caption):
-                    left = self.height - _prose_height(caption) - 2 * _GAP
+                    left = self.height - _prose_height(caption, self.width) - 2 * _GAP
                     yield Item(shown=Picture(block, left), height=self.height)
             lead = Item()
 
-    def prose(self, text: Sentence, room: float = WIDTH) -> list[Item]:
+    def prose(self, text: Sentence, room: float) -> list[Item]:
         height = _prose_height(text, room) + _GAP
         if height <= self.height or not (halves := _halves(text)):
             return [Item(text, height=height)]
         return [item for half in halves for item in self.prose(half, room)]
 
     def formulas(self, lead: Item, display: Display) -> Iterator[Item]:
-        rows = self.medium.display(display, WIDTH - _BOX_WIDTH * display.boxed)
+        rows = self.medium.display(display, self.width - _BOX_WIDTH * display.boxed)
         boxed = display.boxed and _rows_height(rows) + _BOX_GAP + _DISPLAY_GAP <= self.height
         around = _DISPLAY_GAP + _BOX_GAP * boxed
         if not rows:
             yield lead
         while rows:
-            left = self.height - lead.height - around
-            count = sum(
-                _rows_height(rows[:end]) <= left for end in range(1, min(len(rows), 20) + 1)
-            )
+            count = _rows_that_fit(rows, self.height - lead.height - around)
             if lead.words and (not count or (boxed and count < len(rows))):
                 yield lead
             else:
                 taken, rows = rows[: max(count, 1)], rows[max(count, 1) :]
                 height = lead.height + around + _rows_height(taken)
                 yield replace(lead, shown=Formula(tuple(taken), boxed), height=height)
+                subjects = [row.left for row in taken if row.left != NOTHING]
+                if rows and subjects and rows[0].left == NOTHING and not _continues(rows[0]):
+                    rows[0] = rows[0]._replace(left=subjects[-1])
             lead = Item()
 
     def tables(self, lead: Item, table: Table) -> Iterator[Item]:
-        parts = split_columns(table, WIDTH, 1.2, lambda cell: _CELLS.measure(_CELLS.sentence(cell)))
+        parts = split_columns(
+            table, self.width, 1.2, lambda cell: _CELLS.measure(_CELLS.sentence(cell))
+        )
         if self.table_kind != "fitted":
             parts = [table]
+        elif parts and len(parts) > 1 and len(table.header) <= _MOST_IN_A_RECORD:
+            parts = None
         if parts is None:
             records = [[p for cell in cells for p in ("; ", *cell)] for cells in as_records(table)]
             yield from self.bullets(lead, [tuple(record[1:]) for record in records])
@@ -226,7 +255,7 @@ class _Cutter:
     def bullets(self, lead: Item, points: Sequence[Sentence]) -> Iterator[Item]:
         yield from [lead] * bool(lead.words)
         for point in points:
-            for item in self.prose(point, WIDTH - _INDENT):
+            for item in self.prose(point, self.width - _INDENT):
                 yield Item(shown=Bullets((item.words,)), height=item.height + _GAP)
 
 

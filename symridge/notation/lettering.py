@@ -16,6 +16,7 @@ _ACCENTS = {
     "dot": (r"\dot", r"\dot", "\u0307"),
     "check": (r"\check", r"\check", "\u030c"),
     "arrow": (r"\vec", r"\overrightarrow", "\u20d7"),
+    "underline": (r"\underline", r"\underline", "\u0332"),
 }
 """The command over a letter, the command over a word, and the combining character."""
 

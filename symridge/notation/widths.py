@@ -24,7 +24,7 @@ from symridge.notation.escaping import latex_text
 _MATH_WIDTHS = {
     character: width
     for characters, width in {
-        "\u0302\u0303\u0304\u0307\u030c\u20d7": 0.0,
+        "\u0302\u0303\u0304\u0307\u030c\u20d7\u0332": 0.0,
         " ,.:;|[]′!·⋮": 0.28,
         "()⟨⟩iltℓι": 0.39,
         "0123456789/‖{}*cejorsθϵερ": 0.5,

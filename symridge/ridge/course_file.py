@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from importlib.resources import files
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,7 @@ _PRESETS = files("symridge.ridge") / "presets"
 _SETTINGS = ("format", "preset", "transpose", "bold", "loss", "penalty", "letters", "macros")
 _PENALTIES = {"1": ONE, "1/2": HALF}
 _LOSSES = {**_PENALTIES, "1/n": ONE / ROWS, "1/2n": HALF / ROWS}
+_OTHER_SIGNS = {"prime": "'", r"\prime": "'", "top": r"\top", "⊤": r"\top"}
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _ITALIC_BOLD = re.compile(r"\\(?:bm|boldsymbol|pmb)(?![A-Za-z])")
 _SQUARE = re.compile(r"(\^\{?2\}?|²)$")
@@ -125,23 +127,45 @@ def _scale(settings: Mapping[str, Any]) -> Scale:
 def _lettering(settings: Mapping[str, Any]) -> Lettering:
     if not isinstance(bold := settings.get("bold", False), bool):
         raise SymridgeError("bold is true or false.")
-    sign = _latex(("transpose", settings.get("transpose", r"\top"))).removeprefix("^")
-    sign = re.sub(r"^\{(.*)\}$", r"\1", sign).replace(" T", "{T}")
-    sign = {"prime": "'", r"\prime": "'", "top": r"\top", "⊤": r"\top"}.get(sign, sign)
+    sign = _expanded(_latex(("transpose", settings.get("transpose", r"\top"))), settings["macros"])
+    sign = re.sub(r"^[{^\s]*(?:\\!)?|\s|\}*$", "", sign).replace("{T", "T")
+    signs = {re.sub("[{}]", "", known): known for known in TRANSPOSES}
+    sign = (signs | _OTHER_SIGNS).get(sign, sign)
     letters = {
         name: _letter(name, latex, settings["macros"])
         for name, latex in settings["letters"].items()
     }
-    owners: dict[str, str] = {}
-    for name, letter in ({name: Letter(Symbol(name)) for name in CORE} | letters).items():
-        for spelling in filter(None, (letter.symbol.name, letter.symbol.macro)):
-            if (owner := owners.setdefault(spelling, name)) != name:
-                first, second = to_unicode(Symbol(owner)), to_unicode(Symbol(name))
-                raise SymridgeError(
-                    f"{first} and {second} would both be written {spelling}. Give one of them "
-                    "another letter."
-                )
+    _require_distinct(letters)
     return Lettering(letters, bold, _choice("transpose", sign, TRANSPOSES))
+
+
+def _require_distinct(letters: Mapping[str, Letter]) -> None:
+    """Two of a course's symbols may share a letter if their subscripts tell them apart."""
+    everything = {name: Symbol(name) for name in CORE} | {k: v.symbol for k, v in letters.items()}
+    for (first, one), (second, other) in combinations(everything.items(), 2):
+        same_macro = one.macro if one.macro == other.macro else ""
+        are_labelled_apart = one.sub and other.sub and one.sub != other.sub
+        if same_macro or (one.name == other.name and not are_labelled_apart):
+            raise SymridgeError(
+                f"{to_unicode(Symbol(first))} and {to_unicode(Symbol(second))} would both be "
+                f"written {same_macro or one.name}. Give one of them another letter."
+            )
+
+
+def _expanded(latex: str, macros: Mapping[str, str]) -> str:
+    """A macro may take one argument, as #1."""
+
+    def body(use: re.Match[str]) -> str:
+        definition = macros[use[1]]
+        if "#1" in definition and use[2]:
+            argument = use[2].strip().removeprefix("{").removesuffix("}")
+            return "{" + definition.replace("#1", argument) + "}"
+        return f"{{{definition}}}{use[2] or ''}"
+
+    uses = rf"({'|'.join(map(re.escape, macros))})(?![A-Za-z])(\s*\{{[^{{}}]*\}}|\s*\\?[A-Za-z]+)?"
+    for _ in range(_MOST_NESTED_MACROS):
+        latex = re.sub(uses, body, latex)[: _LONGEST_DEFINITION + 1] if macros else latex
+    return latex
 
 
 def _letter(name: str, latex: str, macros: Mapping[str, str]) -> Letter:
@@ -151,10 +175,7 @@ def _letter(name: str, latex: str, macros: Mapping[str, str]) -> Letter:
     is_macro = _COMMAND.fullmatch(written) and (written in macros or written not in LETTERS)
     if is_macro and written not in macros:
         return Letter(Symbol(name, macro=written), is_squared)
-    body = written
-    for _ in range(_MOST_NESTED_MACROS):
-        body = _COMMAND.sub(lambda m: f"{{{macros[m[0]]}}}" if m[0] in macros else m[0], body)
-        body = body[: _LONGEST_DEFINITION + 1]
+    body = _expanded(written, macros)
     try:
         symbol = read_term(body)
     except SymridgeError:
@@ -178,6 +199,8 @@ def _letter(name: str, latex: str, macros: Mapping[str, str]) -> Letter:
         )
     if symbol.name in (command[1:] for command in LETTERS):
         symbol = replace(symbol, name="\\" + symbol.name)
+    if r"\underline" in body:
+        symbol = replace(symbol, font="underline")
     is_macro = is_macro and not symbol.sub  # It could take no further subscript.
     symbol = replace(symbol, span=None, brackets="", macro=written if is_macro else "")
     if not is_macro and not symbol.sub and _ITALIC_BOLD.search(body):

@@ -10,8 +10,7 @@ from symridge.derivation.blackboard import Blackboard, RefusedStepError
 from symridge.derivation.minimise import Budget, Minimum
 from symridge.derivation.problem import Problem
 from symridge.derivation.values import exact_matrix
-from symridge.document.mapping import map_terms
-from symridge.document.model import Block, Display, Paragraph, Sentence, Table, say
+from symridge.document.model import Display, Paragraph, Sentence, Table, say
 from symridge.errors import SymridgeError
 from symridge.notation.unicode import to_unicode
 from symridge.ridge.problem import Ridge
@@ -21,7 +20,6 @@ from symridge.ridge.worked import INVERTED_SIZE, INVERTED_SYMBOLIC_SIZE, SHOWN_D
 from symridge.terms import nodes as n
 from symridge.terms.build import ZERO, multiply, rational, transpose
 from symridge.terms.claims import Claim, Has, Property
-from symridge.terms.tree import substitute
 
 
 def work_objective(board: Blackboard, problem: Problem, minimum: Minimum, request: Request) -> None:
@@ -77,15 +75,8 @@ def work_example(board: Blackboard, minimum: Minimum, request: Request) -> None:
     data = request.data
     assert data is not None
     data = data if data.setting.variable is None else data.at()
-    ratio = request.ratio
-    data = data.at(data.lam * ratio) if ratio != 1 and data.lam else data
-    solution, numbers = data.solve(SHOWN_DIGITS + 2), request.numbers()
-
-    def show(blocks: list[Block]) -> None:
-        """The solver's λ is a multiple of this objective's."""
-        scaled = {LAMBDA: multiply(rational(ratio), LAMBDA)} if ratio != 1 else {}
-        board.show(*map_terms(tuple(blocks), lambda term: substitute(term, scaled)))
-
+    solution = data.with_loss_times(1 / request.ratio).solve(SHOWN_DIGITS + 2)
+    numbers = request.numbers()
     board.heading("With the numbers")
     text = data.setting.described() + _matrices(board, data)
     if data.budget is not None:
@@ -97,22 +88,23 @@ def work_example(board: Blackboard, minimum: Minimum, request: Request) -> None:
     is_worked = lam is not None and (lam.is_Rational or len(data.names) <= most)
     if data.budget is not None:
         if not (is_irrational and is_worked):
-            show(solution.multiplier_blocks())
+            board.show(*solution.multiplier_blocks())
         if lam is not None and lam.is_Rational:
-            numbers[LAMBDA] = exact_matrix(lam / sympy.Rational(ratio), "λ")
+            numbers[LAMBDA] = exact_matrix(lam, "λ")
     with board.case():
         if lam == 0:  # The formula needs λ > 0 only for its inverse, which is checked here.
             board.context = board.context.without(Has(LAMBDA, Property.POSITIVE))
         worked = Worked(board, numbers)
         found = worked.solve(minimum) if is_worked else None
         if found is not None and data.budget is not None and minimum.budget:
-            _show_size(worked, minimum.budget, data.budget * request.scale.b.number)
+            size = _penalized(board, minimum.point)
+            _show_size(worked, replace(minimum.budget, size=size), data.budget)
         if is_irrational and is_worked:
-            show(solution.multiplier_blocks())
+            board.show(*solution.multiplier_blocks())
         if found is None or is_irrational:
-            show(solution.coefficient_blocks())
+            board.show(*solution.coefficient_blocks())
         else:
-            _require_agreement(found, solution, ratio)
+            _require_agreement(found, solution)
         if found is not None and not found.free_symbols and lam != 0:
             _beside_least_squares(worked, minimum, data, solution)
         elif not solution.coefficients.free_symbols:
@@ -130,6 +122,11 @@ def _matrices(board: Blackboard, data: Ridge) -> Sentence:
     return say(" So {p} is the identity with a zero in its first place.", p=P) + text
 
 
+def _penalized(board: Blackboard, theta: n.Symbol) -> n.Term:
+    """What λ multiplies, and the budget bounds."""
+    return multiply(transpose(theta), *[P] * (P in board.context.shapes), theta)
+
+
 def _show_size(worked: Worked, budget: Budget, limit: Fraction | None = None) -> None:
     """What the constraint bounds, at the solution."""
     size = worked.value(budget.size)
@@ -142,11 +139,10 @@ def _show_size(worked: Worked, budget: Budget, limit: Fraction | None = None) ->
     worked.chain(reason, budget.size, worked.term(size), last=size)
 
 
-def _require_agreement(found: Any, solution: Solution, ratio: Fraction = Fraction(1)) -> None:
+def _require_agreement(found: Any, solution: Solution) -> None:
     """The blackboard and the exact solver are two routes to one answer."""
     solved = solution.coefficients
-    theirs = [sympy.Rational(ratio) * symbol for symbol in found.free_symbols]
-    solved = solved.subs(dict(zip(solved.free_symbols, theirs, strict=False)))
+    solved = solved.subs(dict(zip(solved.free_symbols, found.free_symbols, strict=False)))
     if any(sympy.cancel(gap) != 0 for gap in found - solved):
         raise RefusedStepError("The worked example does not agree with the exact solver.")
 
@@ -184,10 +180,8 @@ def _beside_least_squares(worked: Worked, minimum: Minimum, data: Ridge, ridge: 
         )
 
     def row(label: str, symbol: n.Symbol, solution: Solution) -> tuple[Sentence, ...]:
-        size, value = (
-            multiply(transpose(symbol), symbol),
-            solution.coefficients.dot(solution.coefficients),
-        )
+        size, found = _penalized(board, symbol), solution.coefficients
+        value = found.dot(exact_matrix(data.penalty.tolist(), "P") * found)
         board.passed([exact := Claim(size, "=", worked.term(value))])
         shown: Sentence = (exact.right,)
         if not value.is_Integer:
@@ -196,8 +190,7 @@ def _beside_least_squares(worked: Worked, minimum: Minimum, data: Ridge, ridge: 
         line = solution.fitted_equation()
         return (label,), (Claim(line.left or symbol, line.relation or "=", line.right),), shown
 
-    theta = system.unknown
-    header = ("Method",), ("Fitted model",), (multiply(transpose(theta), theta),)
+    header = ("Method",), ("Fitted model",), (_penalized(board, system.unknown),)
     board.show(
         Paragraph(("The two fits side by side:",)),
         Table(header, (row("Ridge", minimum.point, ridge), row("Least squares", name, plain))),

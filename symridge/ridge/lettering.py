@@ -8,7 +8,7 @@ from string import ascii_lowercase, ascii_uppercase
 
 from symridge.notation.alphabet import LETTERS
 from symridge.terms import nodes as n
-from symridge.terms.build import TWO, bare
+from symridge.terms.build import TWO, bare, rational
 from symridge.terms.sizes import Shape
 from symridge.terms.tree import map_children, symbols
 
@@ -16,7 +16,7 @@ CORE = (r"\theta", "X", "y", r"\lambda", "n", "p", "I", "i", "j")
 """The letters of every topic. Any other moves aside for a course that wants it."""
 
 _IN_LABELS = (r"\lambda", "n", "p")
-_USUAL_ARRAYS = (r"\theta", r"\beta", "X", "y", "I", "P", "W", "H", "w")
+_USUAL_ARRAYS = (r"\theta", r"\beta", "X", "y", "I", "P", "W", "H", "w", "a", "A")
 _INDICES = re.compile(r"[0-9]+|[ijk]{1,2}|\((?:[0-9]+|[ijk])\)")
 _NEXT_BEST = {
     "A": "BG", "D": "SL", "H": "GB", "M": "BG", "P": "DG", "S": "GB", "W": "DG", "Z": "GB",
@@ -76,6 +76,10 @@ class Lettering:
                 return n.Transpose(n.Ones(Shape(*shape[::-1])), sign=self.transpose)
             case n.Transpose(inner):
                 return replace(term, term=self(inner), sign=self.transpose)
+            case n.Power(n.Symbol(name=name) as base, n.Number() as power) if self._squares(name):
+                square = self(base)
+                assert isinstance(square, n.Power)
+                return replace(term, base=square.base, exponent=rational(2 * power.value))
             case n.Derivative(variables=(n.Symbol(name=name) as variable,)) if self._squares(name):
                 term = replace(term, variables=(replace(variable, brackets="("),))  # Not dδ².
         return map_children(term, self)
@@ -85,7 +89,8 @@ class Lettering:
 
     def _symbol(self, symbol: n.Symbol, is_array: bool) -> n.Term:
         if symbol.is_column:
-            return symbol
+            is_taken = any(symbol.name == letter.symbol.name for letter in self.letters.values())
+            return n.Words(symbol.name + symbol.sub) if is_taken else symbol
         letter = self.letters.get(symbol.name) or Letter(n.Symbol(symbol.name, font=symbol.font))
         new, label = letter.symbol, self._label(symbol.sub)
         is_entry = bool(new.font) and not is_array and self._is_array(n.Symbol(symbol.name))
@@ -102,7 +107,8 @@ class Lettering:
         def spelled(name: re.Match[str]) -> str:
             if name[0] not in _IN_LABELS or (letter := self.letters.get(name[0])) is None:
                 return name[0]
-            return letter.symbol.name + "^2" * letter.is_squared
+            label = f"_{{{letter.symbol.sub}}}" * bool(letter.symbol.sub)
+            return letter.symbol.name + label + "^2" * letter.is_squared
 
         return re.sub(r"\\?[A-Za-z]+", spelled, label)
 

@@ -32,7 +32,7 @@ from symridge.terms.claims import Claim, Moments
 from symridge.terms.context import Context, size_symbol, terms_of
 from symridge.terms.resize import sized, with_sizes
 from symridge.terms.sizes import Shape, Size
-from symridge.terms.tree import substitute
+from symridge.terms.tree import map_children, substitute
 
 if TYPE_CHECKING:
     from symridge.ridge.problem import Ridge
@@ -175,7 +175,7 @@ class Numbers:
 
     def _rows(self, block: n.Term) -> list[tuple[n.Term, ...]]:
         *scale, matrix = factors(block)
-        scale = [substitute(part, {LAMBDA: rational(self.lam)}) for part in scale]
+        scale = [map_children(root, lambda inner: to_term(self.value(inner))) for root in scale]
         return [
             tuple(multiply(to_term(v.scalar(e)), *scale) if e else ZERO for e in row)
             for row in self.value(matrix).tolist()

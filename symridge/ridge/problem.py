@@ -32,6 +32,7 @@ from symridge.ridge.statistics.measures import UndefinedError
 from symridge.ridge.statistics.tuning import Tuning, tune
 from symridge.tables.arrays import SymbolicEntryError
 from symridge.tables.cells import MARKS, quoted
+from symridge.tables.columns import Columns
 from symridge.tables.table import frame_table, read_table
 
 if TYPE_CHECKING:
@@ -202,6 +203,15 @@ class Ridge:
         else:
             self._require_rational()
             problem._aim(lam, budget, None)
+        return problem
+
+    def with_loss_times(self, factor: Fraction) -> "Ridge":
+        """The problem whose λ is that of a course that scales its loss so."""
+        if factor == 1:
+            return self
+        problem, model = copy(self), self.model
+        scaled = [factor * fraction(share) for share in model.shares()]
+        problem._model = replace(model, weights=Columns.of_fractions(scaled))
         return problem
 
     def solve(

@@ -1,7 +1,7 @@
 """The exact solution of a ridge problem."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from symridge.document.model import Block, Display, Document, Line, Paragraph
 from symridge.document.presentable import Presentable
@@ -24,6 +24,9 @@ from symridge.ridge.statistics.measures import UndefinedError
 from symridge.ridge.statistics.tuning import Tuning
 from symridge.terms.nodes import Term
 
+if TYPE_CHECKING:
+    from symridge.ridge.course import Notation
+
 
 @dataclass(frozen=True, repr=False)
 class Solution(Presentable):
@@ -33,6 +36,7 @@ class Solution(Presentable):
     statistics: dict[str, Result] = field(default_factory=dict)
     """Those that the document shows."""
     check: CrossCheck | None = None
+    notation: "Notation | None" = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -109,6 +113,17 @@ class Solution(Presentable):
         """The same solution, with its cross-check in its document."""
         return replace(self, check=self.crosscheck())
 
+    def written_in(self, notation: Any) -> "Solution":
+        """The same solution, with its document in a course's letters."""
+        from symridge.ridge.course import read_notation
+
+        if (course := read_notation(notation)).scale.ratio(2) != 1:
+            raise SymridgeError(
+                "The factors of this notation give λ another meaning than it has for solve. "
+                "To work the table in that convention, use derive --data."
+            )
+        return replace(self, notation=course)
+
     def document(self) -> Document:
         is_symbolic = self.fit.point is Special.SYMBOL
         is_given = self.setting.budget is None and not is_symbolic
@@ -118,7 +133,8 @@ class Solution(Presentable):
             blocks += [Paragraph(("The fitted model is",)), Display((self.fitted_equation(),))]
         blocks += [self.check.paragraph()] if self.check else []
         blocks += statistics_blocks(self.statistics, self.setting, self.fit, self.digits)
-        return Document(self.setting.title(), tuple(blocks), self.data)
+        document = Document(self.setting.title(), tuple(blocks), self.data)
+        return self.notation.applied(document) if self.notation else document
 
     def data(self) -> dict[str, Any]:
         return {

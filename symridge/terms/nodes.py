@@ -13,6 +13,8 @@ from typing import Literal
 from symridge.errors import Span, UnsupportedError
 from symridge.terms.sizes import Shape, Size
 
+Font = Literal["", "bold", "arrow", "underline"]
+
 
 @dataclass(frozen=True, slots=True)
 class Term:
@@ -47,7 +49,7 @@ class Symbol(Term):
     sub: str = ""
     sup: str = ""
     accent: Literal["", "hat", "tilde", "bar", "dot", "check"] = ""
-    font: Literal["", "bold", "arrow"] = field(default="", compare=False, kw_only=True)
+    font: Font = field(default="", compare=False, kw_only=True)
     macro: str = field(default="", compare=False, kw_only=True)
     """What a course's own TeX calls the letter in its font."""
     is_column: bool = field(default=False, compare=False, kw_only=True)
@@ -66,7 +68,7 @@ class Identity(Term):
     size: Size
     sized: bool = field(default=False, compare=False, kw_only=True)
     """Whether the size is written as a subscript."""
-    font: Literal["", "bold", "arrow"] = field(default="", compare=False, kw_only=True)
+    font: Font = field(default="", compare=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,13 +25,18 @@ def derive(fields: Fields) -> Reply:
 
 
 def frames(fields: Fields) -> Reply:
-    """With their preamble, so that they compile as they are. Figures make it an archive."""
+    r"""To \input. With their figures they come in an archive, which also has the whole deck."""
     document = _document(fields)
     if not fields.get("figures", False):
-        return {"base64": b64encode(render(document, "beamer").encode()).decode()}
-    latex, figures = with_figures(document, "beamer", "frames")
+        return {"base64": b64encode(render(document, "frames").encode()).decode()}
+    latex, figures = with_figures(document, "frames", "frames")
+    deck, _ = with_figures(document, "beamer", "frames")
     with ZipFile(content := BytesIO(), "w") as archive:
-        for name, file in {"frames.tex": latex.encode(), **figures}.items():
+        for name, file in {
+            "frames.tex": latex.encode(),
+            "deck.tex": deck.encode(),
+            **figures,
+        }.items():
             archive.writestr(name, file)
     return {"base64": b64encode(content.getvalue()).decode()}
 

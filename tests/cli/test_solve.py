@@ -132,3 +132,11 @@ def test_another_command_can_take_the_table_options():
         other, [str(LINE), "--lambda", "3", "--flag", "--standardize"], catch_exceptions=False
     )
     assert seen == [(3, True, True)]
+
+
+@pytest.mark.parametrize("command", [["solve"], ["derive", "--data"]])
+def test_the_output_never_replaces_the_table(command, tmp_path):
+    (table := tmp_path / "line.txt").write_bytes(LINE.read_bytes())
+    result = CliRunner().invoke(app, [*command, str(table), "-o", str(tmp_path / "." / "line.txt")])
+    assert "cannot go there" in str(result.exception)
+    assert table.read_bytes() == LINE.read_bytes()

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 import symridge as sr
 from symridge.document import programs
 from symridge.document.formats import render, save
-from symridge.document.model import Argument, Display, Document, Line
+from symridge.document.model import Argument, Display, Document, Line, Staging
 from symridge.notation.reader import read_term
 from symridge.ridge.derive import topic_names
 
@@ -60,6 +60,7 @@ def awkward_fit():
 @pytest.mark.parametrize("overlays", [False, True])
 @pytest.mark.parametrize("host", HOSTS)
 def test_every_topic_fits_a_foreign_deck(host, overlays, compile_latex):
+    wide = host == "16:9" and overlays  # Frames that are not wide must fit both decks.
     frames = {
         frame: None  # Most frames recur, and each is compiled once.
         for name in topic_names()
@@ -67,11 +68,13 @@ def test_every_topic_fits_a_foreign_deck(host, overlays, compile_latex):
         for with_data in (False, True)
         for frame in re.findall(
             r"\\begin\{frame\}.*?\\end\{frame\}",
-            derived(name, detail, with_data).frames(overlays=overlays, highlight=overlays),
+            derived(name, detail, with_data).frames(
+                overlays=overlays, highlight=overlays, wide=wide
+            ),
             re.DOTALL,
         )
     }
-    assert len(frames) > 300
+    assert len(frames) > 250
     assert compile_latex(in_host("\n".join(frames), host)).exists()
 
 
@@ -125,7 +128,9 @@ def test_the_letter_xi_survives_a_host_that_redefines_it(compile_latex):
 def test_the_part_that_changed_is_highlighted(before, after, marked):
     lines = Line(read_term("z"), "=", read_term(before)), Line(None, "=", read_term(after))
     step = Argument(1, ("So.",), Display(lines), "proved")
-    assert f"&= {marked}\n" in render(Document((), (step,), dict, highlight=True), "frames")
+    assert f"&= {marked}\n" in render(
+        Document((), (step,), dict, staging=Staging(highlight=True)), "frames"
+    )
 
 
 def test_saved_frames_find_their_figures_from_another_folder(tmp_path, compile_latex):
@@ -220,3 +225,8 @@ def test_html_holds_its_figures():
     page = derived("kkt").html()
     assert page.count('<img src="data:image/svg+xml;base64,') == 1
     assert "<script" not in page
+
+
+def test_the_four_conditions_stay_on_one_frame():
+    frames = sr.derive("kkt", notation="mean").frames().split(r"\end{frame}")
+    assert any("stationarity}" in frame and "slackness}" in frame for frame in frames)

@@ -65,7 +65,7 @@ def test_the_worked_example_shows_the_blackboard():
     latex = "".join(step.latex for step in derivation.steps).replace(" ", "")
     for shown in (r"4&6\\6&14", r"18\\32", r"4&6\\6&16", r"\frac{1}{28}", r"24/7\\5/7", "3.429"):
         assert shown in latex
-    assert "Ridge ŷ = 24/7 + (5/7)x 601/49 ≈ 12.27 Least squares ŷ = 3 + x 10" in numbers(
+    assert "Ridge ŷ = 24/7 + (5/7)x 25/49 ≈ 0.5102 Least squares ŷ = 3 + x 1 " in numbers(
         derivation
     )
 

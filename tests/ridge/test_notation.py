@@ -1,6 +1,7 @@
 import json
 import re
 from fractions import Fraction
+from io import StringIO
 
 import numpy as np
 import pytest
@@ -238,3 +239,38 @@ def test_each_preset_changes_the_derivation_and_passes_the_checker(name):
         "tested",
         "cited",
     }
+
+
+@pytest.mark.parametrize(
+    ("topic", "notation", "shown"),
+    [
+        ("kkt", {"theta": r"\underline{\theta}"}, r"X \underline{\theta}"),
+        ("taylor", {"R": r"\mathcal{R}_{\text{emp}}", "J": r"\mathcal{R}_{\text{reg}}"}, "{reg}"),
+        ("kkt", {"theta": r"\vect{w}", "macros": {"vect": r"\mathbf{#1}"}}, r"X \mathbf{w}"),
+        ("kkt", {"transpose": r"\T", "macros": {"T": r"^{\mathsf T}"}}, r"X^{\mathsf{T}} X"),
+        ("path", {"lambda": r"\lambda_2"}, r"\hat{\theta}_{\lambda_2}"),
+        ("bias-variance", "delta", r"\delta^4"),
+        ("normal-equations", "bold", r"\boldsymbol{\theta}^\top \mathbf{A} \boldsymbol{\theta}"),
+    ],
+)
+def test_what_courses_write(topic, notation, shown):
+    assert shown in sr.derive(topic, notation=notation).latex()
+
+
+def test_the_multiplier_and_the_budget_are_the_course_s():
+    problem = sr.Ridge.from_table(StringIO("x,y\n0,2\n1,5\n2,6\n3,5"), budget="1/4")
+    mean, half = (
+        " ".join(str(problem.derive("kkt", notation=n)).split()) for n in ("mean", "half")
+    )
+    assert "with the multiplier λ = 5/4" in mean
+    assert "uses the budget exactly. [proved] θ̂ᵀPθ̂ = 1/4" in half
+    assert "exactly when ½s is ½" in half
+    assert mean.endswith("digits.")
+    assert "Least squares y\u0302 = 3 + x 1 " in mean  # The free intercept is not in the size.
+
+
+def test_solve_takes_the_letters_but_no_other_meaning_of_lambda():
+    solution = sr.Ridge(ROWS, RESPONSE, lam=2).solve()
+    assert "‖y − Xβ‖² + λ‖β‖²" in str(solution.written_in("statistics"))
+    with pytest.raises(sr.SymridgeError, match="derive --data"):
+        solution.written_in("mean")

@@ -108,6 +108,18 @@ def test_a_slow_reply_never_replaces_a_newer_one(page):
     assert "Wrong" in summary.text_content()
 
 
+def test_the_draft_of_a_closed_tab_is_kept(page):
+    page.goto("/")
+    page.fill("#draft", "The first tab")
+    other = page.context.new_page()
+    other.goto("/")
+    other.fill("#draft", "The second tab")
+    other.close()
+    page.fill("#draft", "The first tab again")
+    press(page, "Drafts")
+    expect(page.locator("#drafts")).to_contain_text("The second tab")
+
+
 def test_derive_copies_latex_and_downloads_frames_that_compile(page, compile_latex):
     page.goto("/#derive")
     article = page.locator("#derivation article")
@@ -116,7 +128,8 @@ def test_derive_copies_latex_and_downloads_frames_that_compile(page, compile_lat
     steps = article.locator(".step").count()
     page.get_by_role("radio", name="Brief").check()
     expect(article.locator(".step")).not_to_have_count(steps)
-    compile_latex(downloaded(page, "Download frames"))
+    frames = downloaded(page, "Download frames")
+    compile_latex(f"\\documentclass{{beamer}}\\begin{{document}}\n{frames}\\end{{document}}")
 
     page.get_by_role("radio", name="Your objective").check()
     objective = page.get_by_role("textbox", name="Objective")

@@ -127,8 +127,9 @@ def test_an_opened_notebook_gives_its_prose_and_a_pdf_is_refused(server):
 def test_frames_with_their_figures_compile(server, compile_latex, tmp_path):
     reply = server.post("frames", what="kkt", detail="brief", figures=True)
     zipfile.ZipFile(io.BytesIO(base64.b64decode(reply["base64"]))).extractall(tmp_path)
-    source = (tmp_path / "frames.tex").read_text(encoding="utf-8")
+    source = (tmp_path / "deck.tex").read_text(encoding="utf-8")
     assert r"\includegraphics" in source
+    assert r"\includegraphics" in (tmp_path / "frames.tex").read_text(encoding="utf-8")
     compile_latex(source)
 
 

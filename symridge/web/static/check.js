@@ -1,8 +1,8 @@
 // The Check view.
 
-import { chooseDraft, EXAMPLE, shelve } from "./drafts.js";
+import { chooseDraft, EXAMPLE, keepDraft, shelve } from "./drafts.js";
 import { Editor } from "./editor.js";
-import { keep, recall } from "./memory.js";
+import { recall } from "./memory.js";
 import { Lane, post, textOf, TYPING_MS } from "./requests.js";
 import {
   button, download, find, make, notify, onFileChosen, roomIn, showProblem,
@@ -23,8 +23,9 @@ export function startCheck() {
   });
 
   function change(parts, delay = 0) {
+    const before = draft;
     draft = { ...draft, ...parts };
-    if (parts.text !== undefined || parts.facts) keep("draft", draft);
+    if (parts.text !== undefined || parts.facts) keepDraft(draft, before);
     if (parts.facts) showFacts();
     // A correction fits only the text that it was made for.
     for (const accept of list.querySelectorAll(".accept")) accept.disabled = true;

@@ -43,7 +43,7 @@ export function startDerive() {
     post("frames", { ...request(), figures }).then(
       ({ base64 }) => {
         download(name, Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
-        notify(`${figures ? `frames.tex in ${name}` : name} compiles as it is, with pdflatex.`);
+        notify(`${figures ? `frames.tex in ${name}` : name} is ready to \\input into your beamer deck.`);
       },
       (error) => notify(error.message),
     );

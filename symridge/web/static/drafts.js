@@ -18,6 +18,13 @@ export function shelve(draft) {
   return keep("drafts", [{ ...draft, time: Date.now() }, ...others].slice(0, MOST), EVERY_TAB);
 }
 
+/** New tabs start from the latest draft. If another tab wrote that, it is shelved first. */
+export function keepDraft(draft, before) {
+  const latest = recall("draft", before, EVERY_TAB);
+  if (latest.text !== before.text) shelve(latest);
+  keep("draft", draft);
+}
+
 export function chooseDraft(load) {
   const dialog = find("#drafts");
   const item = (draft, title, remark) => {
