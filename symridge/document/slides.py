@@ -253,10 +253,14 @@ class _Cutter:
             lead = Item()
 
     def bullets(self, lead: Item, points: Sequence[Sentence]) -> Iterator[Item]:
-        yield from [lead] * bool(lead.words)
-        for point in points:
-            for item in self.prose(point, self.width - _INDENT):
-                yield Item(shown=Bullets((item.words,)), height=item.height + _GAP)
+        items = [item for point in points for item in self.prose(point, self.width - _INDENT)]
+        if lead.words and (not items or lead.height + items[0].height + _GAP > self.height):
+            yield lead
+            lead = Item()
+        for item in items:
+            height = lead.height + item.height + _GAP
+            yield replace(lead, shown=Bullets((item.words,)), height=height)
+            lead = Item()
 
 
 def _halves(text: Sentence) -> tuple[Sentence, Sentence] | None:
