@@ -28,14 +28,12 @@ def formats_of(key: Key | None) -> list[str]:
 def draws_of(old: Key, new: Key) -> dict[str, list[int]]:
     """Those that still hold, as they do after a change of the title or the points."""
 
-    def deciding(key: Key) -> Any:
-        questions = key.settings.get("questions")
-        tables = (
-            [each for each in questions if isinstance(each, dict)]
-            if isinstance(questions, list)
-            else []
-        )
-        return key.seed, [{**table, "points": 0, "title": ""} for table in tables]
+    def deciding(key: Key) -> object:
+        match key.settings:
+            case {"questions": [*tables], "notation": {"objective": objective}}:
+                blank = {"points": 0, "title": ""}
+                return key.seed, objective, [t | blank for t in tables if isinstance(t, dict)]
+        return None
 
     count = len(new.settings["questions"])
     variants = old.variants if deciding(old) == deciding(new) else ()

@@ -8,8 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from symridge.decoding import decoded
-from symridge.errors import SymridgeError
+from symridge.errors import LimitError, SymridgeError
 from symridge.homework.students import Student, likeness
+from symridge.limits import MAX_VARIANTS
 from symridge.notation.escaping import harmless
 from symridge.tables.cells import quoted
 from symridge.tables.files import SAMPLE_ROWS, Row, read_sheets, text_sheet
@@ -34,7 +35,7 @@ _KEPT_AS_TEXT = re.compile(r"""="(.*)"|['#](.+)""")
 
 _ROUNDED = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+", re.IGNORECASE)
 _WITH_POINT = re.compile(r"([0-9]+)\.0")
-_LONGEST_CELL = 200
+_LONGEST_CELL, _MOST_ROWS = 200, 2 * MAX_VARIANTS
 
 
 def read_roster(
@@ -65,6 +66,8 @@ def read_roster(
 def _tables(path: Path, encoding: str | None) -> list[list[Row]]:
     """A table of numbers shows its delimiter by them, but a roster may have none."""
     sheets = read_sheets(path, encoding)
+    if max(len(sheet.rows) for sheet in sheets) > _MOST_ROWS:
+        raise LimitError(f"The roster {path} is too long: the limit is {MAX_VARIANTS:,} students.")
     if sheets[0].name:
         return [sheet.rows for sheet in sheets]
     text, splits = decoded(path.read_bytes(), encoding, path), []

@@ -7,7 +7,8 @@ from symridge.errors import SymridgeError
 from symridge.homework import folder, printing
 from symridge.homework.api import homework
 from symridge.homework.dealing import Dealer
-from symridge.homework.key import read_key
+from symridge.homework.key import Key, Question, Variant, read_key
+from symridge.homework.plan import draws_of
 from symridge.homework.spec import Spec, items_from
 
 
@@ -118,6 +119,15 @@ def test_another_homework_needs_force(run, change, named):
     assert contents(place) == before
     run(**change, force=True, format="html")
     assert sorted(contents(place / "sheets")) == ["001.html", "notes.txt"]
+
+
+def test_correcting_the_title_keeps_everyone_s_numbers():
+    def key(title, questions, *variants):
+        return Key(variants, title, "1", Spec(items_from(questions)).settings())
+
+    old = key("Weak 3", "kkt", Variant("a", (Question("kkt", draw=2),)))
+    assert draws_of(old, key("Week 3", "kkt:points=4")) == {"a": [2]}
+    assert draws_of(old, key("Week 3", "kkt:rows=3")) == {}
 
 
 @pytest.mark.parametrize("student", ["7,Bo", "x9,Bo"])

@@ -1,9 +1,11 @@
 """Find the mistake: a derivation with one planted slip, which check confirms is alone."""
 
+from functools import lru_cache
+
 from symridge.check.api import check
 from symridge.derivation.blackboard import RefusedStepError
 from symridge.derivation.steps import Detail
-from symridge.document.model import Block, Sentence
+from symridge.document.model import Block
 from symridge.homework import objectives
 from symridge.homework.dice import Dice
 from symridge.homework.posing import (
@@ -21,7 +23,6 @@ from symridge.homework.slips import NO_SLIP, REASONS, SLIPS, SOLUTION, derivatio
 from symridge.homework.working import RIDGE
 from symridge.notation.latex import to_latex
 from symridge.proof.verdict import Verdict
-from symridge.terms.claims import Claim
 from symridge.terms.nodes import Words
 
 OPTIONS: Options = {"slip": ("any", *SLIPS)}
@@ -59,16 +60,17 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
         *theory.contents()[2:],
     )
     posed = objectives.posed("Find the mistake", theory, tuple(more), asks, solution)
-    _confirm(posed.setup, lines, [slip.line])
-    _confirm(posed.setup, right, [])
+    for claims, planted in (lines, (slip.line,)), (right, ()):
+        _confirm(in_latex(posed.setup), tuple(map(to_latex, claims)), planted)
     return posed
 
 
-def _confirm(setup: Sentence, lines: list[Claim], planted: list[int]) -> None:
+@lru_cache(maxsize=1024)
+def _confirm(setup: str, lines: tuple[str, ...], planted: tuple[int, ...]) -> None:
     """The checker must decide every line, and call just the planted one wrong."""
-    text = "\n".join([in_latex(setup), *(rf"\[ {to_latex(line)} \]" for line in lines)])
+    text = "\n".join([setup, *(rf"\[ {line} \]" for line in lines)])
     steps = check(text).steps
-    wrong = [step.line - 1 for step in steps if step.verdict == Verdict.WRONG]
+    wrong = tuple(step.line - 1 for step in steps if step.verdict == Verdict.WRONG)
     decided = {step.line - 1 for step in steps if step.verdict != Verdict.UNCHECKED}
     if wrong != planted or not decided >= set(range(1, len(lines) + 1)):
         raise RefusedStepError(
