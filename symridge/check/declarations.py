@@ -45,8 +45,11 @@ class _Known:
     defined: set[n.Term]
     described: set[n.Term] = field(default_factory=set)
     moments: list[Moments] = field(default_factory=list)
+    qualified: set[n.Term] = field(default_factory=set)
+    """Those of which any property at all has been stated."""
 
     def learn(self, statements: Sequence[Statement], describing: bool = True) -> None:
+        self.qualified.update(s.term for s in statements if isinstance(s, Has))
         for statement in statements:
             if isinstance(statement, Moments):
                 self.moments.append(statement)
@@ -119,6 +122,8 @@ class Declarations:
         self._first_display = next((link.passage for link in steps if not link.formula.inline), 0)
         self.links: set[Link] = set()
         """The formulas that are declarations."""
+        self.unfounded: set[Link] = set()
+        """Those that are displayed as results, though nothing is known that could imply them."""
         self.said = [*map(Said, given), *self._in_words(), *self._in_formulas(given)]
 
     def _in_words(self) -> Iterator[Said]:
@@ -177,6 +182,16 @@ class Declarations:
             )
         if determined:
             return False
+        subjects = [s.term for s in found if isinstance(s, Has) and not _is_listed(claim)]
+        is_sign = claim.relation in "<≤>≥≠"
+        if (
+            subjects
+            and not (cued or is_sign or link.formula.inline)
+            and says(link, Says.CONCLUSION)
+        ):
+            if not known.qualified.isdisjoint(subjects):
+                return False
+            self.unfounded.add(link)
         alone = len(self._steps) == 1
         announced = cued or (link.formula.inline and says(link, Says.PROPERTY))
         return announced or not any(known.suggest_a_claim(s, claim, alone) for s in found)

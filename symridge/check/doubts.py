@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from symridge.check import defaults, names
+from symridge.check.outcomes import Outcome
 from symridge.check.premises.line import Line
 from symridge.check.rulings import Attempt
 from symridge.check.wording import Says, says
 from symridge.inference import habits
 from symridge.notation.unicode import to_unicode
+from symridge.proof.judge import seems_true
+from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
 from symridge.terms.build import UNITY, factors, is_zero
 from symridge.terms.claims import Claim, Property
@@ -149,7 +152,10 @@ def _unrelated(refuted: _Refuted) -> str | None:
         [s for s in refuted.one_sided if s in side and not line.context.is_size(s)]
         for side in refuted.sides
     )
-    known = line.is_alone or line.inputs.issuperset(left + right) or _is_random(refuted.attempt)
+    text = line.readings.text
+    introduced = {*line.inputs, *text.declared_for(line.link), n.Symbol(r"\lambda")}
+    introduced |= set() if line.memory else text.described
+    known = line.is_alone or introduced.issuperset(left + right) or _is_random(refuted.attempt)
     if left and right and not known:
         return f"the text does not say how {_shown(*left)} and {_shown(*right)} are related"
     return None
@@ -174,6 +180,24 @@ def _condition(refuted: _Refuted) -> str | None:
         and not _varied(line.claim)
     ):
         return 'this holds only in some cases, and no word such as "if" makes it an assumption'
+    return None
+
+
+def only_at_zero(line: Line, outcome: Outcome) -> str | None:
+    """A form such as wᵀBw is stationary at w = 0, where far too much is true."""
+    context, imposed = outcome.reading.attempt.context, line.knowledge.run is not None
+    has_data = any(s.name in habits.RESPONSES for s in line.inputs)
+    if (
+        has_data
+        or not context.unknowns
+        or (imposed and outcome.judgement.verdict == Verdict.PROVED)
+    ):
+        return None
+    if isinstance(line.claim.left, n.Symbol) and line.is_unknown(line.claim.left):
+        return None
+    zeros = (Claim(w, "=", n.Zero(context.shapes[w])) for w in context.unknowns)
+    if all(seems_true(zero, context) for zero in zeros):
+        return f"this was found to hold only where {_shown(*context.unknowns)} is 0"
     return None
 
 

@@ -7,7 +7,7 @@ from time import thread_time
 
 from symridge.check import defaults, names, wording
 from symridge.check.blame import slip_in_definition
-from symridge.check.doubts import doubt, is_fitted_line
+from symridge.check.doubts import doubt, is_fitted_line, only_at_zero
 from symridge.check.examples import example_of
 from symridge.check.implicit import spelled_out
 from symridge.check.knowledge import Knowledge
@@ -21,7 +21,7 @@ from symridge.check.outcomes import Outcome, Outcomes
 from symridge.check.premises import table
 from symridge.check.premises.conditions import implied_lagrangian, stationary
 from symridge.check.premises.consistency import usable
-from symridge.check.premises.line import Line, Premise
+from symridge.check.premises.line import UNFOUNDED, Line, Premise
 from symridge.check.premises.meanings import evident_meaning, gradient_after_words
 from symridge.check.readings import Readings
 from symridge.check.rulings import Attempt, Ruling, Trial
@@ -65,7 +65,7 @@ class Lines:
         self.defining: list[Line] = []
         self.blamed: dict[Link, Ruling] = {}
         """The latest given lines, and the rulings on those that a line before them shows wrong."""
-        self.under_trailing_condition = False
+        self.under_trailing_condition = self.just_supposed = False
         self.section, self.unpenalized, self.after_a_claim = 0, False, False
 
     def rulings(self) -> list[Ruling]:
@@ -99,6 +99,8 @@ class Lines:
             # μ ≠ 0 ends the case μ = 0.
             case = tuple(claim for claim in self.knowledge.case if claim.left != link.left)
             self.knowledge = replace(self.knowledge, case=case)
+            if link in self.text.unfounded:
+                return Ruling(link, Verdict.UNCHECKED, UNFOUNDED)
             return Ruling(link, Verdict.GIVEN, "a declaration")
         try:
             return self._in_chain(link)
@@ -123,6 +125,7 @@ class Lines:
             case
             and wording.starts_afresh(link)
             and Cue.CASE not in link.cues
+            and not self.just_supposed
             and not self.under_trailing_condition
         ):
             case = tuple(claim for claim in case if not is_zero(claim.right))
@@ -130,6 +133,7 @@ class Lines:
             replace(self.knowledge, case=case) if case != self.knowledge.case else self.knowledge
         )
         self.under_trailing_condition = is_trailing_condition(link)
+        self.just_supposed = Cue.ASSUME in link.cues
         self.unpenalized = wording.is_unpenalized(link.words, self.unpenalized)
         if (
             self.unpenalized
@@ -275,6 +279,8 @@ class Lines:
             return self._refused(line, lines, outcome, Trial(written, attempts))
         if outcome.reading.at_solution and (premise := stationary(line, passed=True)):
             return self._granted(line, premise)
+        if outcome.reading.at_solution and (why := only_at_zero(line, outcome)):
+            return Ruling(link, Verdict.UNCHECKED, why)
         self.mistakes.note_sound(written)
         ruling = self._accepted(link, outcome)
         if meant:

@@ -10,7 +10,7 @@ from symridge.check.text import Part, Text
 from symridge.check.understanding import Understanding
 from symridge.inference import habits
 from symridge.inference.interpretation import can_fit
-from symridge.inference.statements import Shaped
+from symridge.inference.statements import Cue, Shaped
 from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
 
@@ -20,7 +20,7 @@ _ONLY_ALONE = "this fits only if its letters have other shapes than in earlier s
 def reconsidered(
     text: Text, section: Part, rulings: list[Ruling], data: Mapping[str, n.Term]
 ) -> list[Ruling]:
-    """The section is read alone, and each letter keeps only its declared kind."""
+    """The section is read alone, with the kinds declared just before it or at the very start."""
     misfits = {ruling.link for ruling in rulings if ruling.is_misfit}
     doubtful = {r.link for r in rulings if {r.link, r.cause} & misfits or _lacks_a_meaning(r)}
     if not doubtful or section == text.whole:
@@ -28,10 +28,11 @@ def reconsidered(
     premises = (r.link for r in rulings if r.verdict == Verdict.GIVEN)
     kept = {*doubtful, *premises, *(link for link in section.links if not link.sign)}
     section = replace(section, links=[link for link in section.links if link in kept])
+    near = 0, text.section_of(section.start) - 1
     kinds = [
         replace(each, statement=replace(each.statement, rows=None, columns=None))
         for each in text.said_before(section, section.links)
-        if isinstance(each.statement, Shaped)
+        if isinstance(each.statement, Shaped) and text.section_of(each.place or 0) in near
     ]
     alone = {r.link: r for r in Lines(Understanding(text, section, kinds), data).rulings()}
     found: list[Ruling] = []
@@ -64,7 +65,7 @@ def _as_given(first: Ruling, second: Ruling) -> Ruling:
         return first
     is_function = isinstance(link.left, n.Multiply) and names.is_name(link.left)
     of_the_fit = any(s.name in habits.UNKNOWNS[:4] + habits.RESPONSES[:2] for s in link.symbols)
-    if of_the_fit and not is_function and first.is_misfit:
+    if of_the_fit and first.is_misfit and not (is_function or Cue.DEFINE in link.cues):
         return first
     return Ruling(link, Verdict.UNCHECKED, _ONLY_ALONE, marked=first.marked)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from symridge.check import defaults, names, solutions
 from symridge.check.examples import on_numbers
@@ -53,7 +53,7 @@ class Readings:
         knowledge = self.knowledge
         context, cased = knowledge.context, {claim.left for claim in knowledge.case}
         stated = (*self.text.facts_at(self.link.passage), *self.text.habits, *knowledge.assumed)
-        for fact in (*stated, *knowledge.case):
+        for fact in (*stated, *(c for c in knowledge.case if c.left not in self._zero_entries)):
             overruled = isinstance(fact, Has) and fact.term in cased
             redefined = (
                 isinstance(fact, Claim)
@@ -63,6 +63,12 @@ class Readings:
             if not overruled and not redefined:
                 context = with_fact(context, fact)
         return context
+
+    @cached_property
+    def _zero_entries(self) -> dict[n.Term, n.Term]:
+        """In the case dⱼ = 0, the other entries are not zero."""
+        zeros = (claim.left for claim in self.knowledge.case if is_zero(claim.right))
+        return {entry: ZERO for entry in zeros if isinstance(entry, n.Entry)}
 
     def bound(self, term: n.Term) -> n.Term:
         """J(w) is just J where w is its own parameter, or cannot be its argument."""
@@ -179,6 +185,8 @@ class Readings:
         for unpenalized in (False, True)[: 1 + self._may_be_least_squares(found.claim)]:
             for with_numbers in numeric:
                 claim, context, rewrites = found.claim, found.context, dict(self.knowledge.rewrites)
+                if self._zero_entries:
+                    claim = claim.mapped(partial(_outside_sums, values=self._zero_entries))
                 if claim.relation not in "=≈":
                     context = context.assuming(*bounds)
                 if with_numbers:
@@ -191,6 +199,9 @@ class Readings:
                 context, habitual = defaults.completed(
                     claim, context, self.text.interpretation, self.text.minimisers
                 )
+                if context.observed:  # A derivative evaluates each of these, to hold it fixed.
+                    involved = context.about(*terms_of(claim))[1]
+                    context = replace(context, observed=context.observed.intersection(involved))
                 special = unpenalized or with_numbers or bool(self.knowledge.case)
                 knowledge = self.knowledge if special else found.knowledge
                 notes = (_AS_LEAST_SQUARES,) * unpenalized + (_FOR_THE_EXAMPLE,) * (
@@ -239,6 +250,12 @@ class Readings:
         facts = tuple(f for f in context.facts if not (isinstance(f, Has) and f.term in off))
         kept = {old: new for old, new in rewrites.items() if old not in self.text.penalties}
         return replace(context, facts=facts, definitions={**context.definitions, **off}), kept
+
+
+def _outside_sums(term: n.Term, values: Mapping[n.Term, n.Term]) -> n.Term:
+    if term in values or isinstance(term, n.IndexSum):
+        return values.get(term, term)
+    return map_children(term, partial(_outside_sums, values=values))
 
 
 def _rewritten(

@@ -1,6 +1,6 @@
 """A document as a whole: its links, what it states, and the parts in which it is read."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -35,10 +35,11 @@ class Text:
         self.links = [link for link in links_of(passages, reading.cues) if not _is_no_step(link)]
         self.steps = [link for link in self.links if link.sign]
         declarations = Declarations(passages, reading, self.steps, given)
-        self.declarations, self._said = declarations.links, declarations.said
+        self.declarations, self.unfounded = declarations.links, declarations.unfounded
+        self._said = declarations.said
         self.whole = Part(0, len(passages), self.links)
         self._places = [link.passage for link in self.links]
-        self.section_starts = declarations.sections
+        self._section_starts = declarations.sections
         self._said_of: dict[n.Symbol | None, list[int]] = defaultdict(list)
         for number, each in enumerate(self._said):
             for symbol in symbols(*written_terms(each.statement)) or [None]:
@@ -56,8 +57,11 @@ class Text:
             count, left, section = count + steps, left - steps, first.section
         return list(self._cut(self.whole, cuts))
 
+    def section_of(self, passage: int) -> int:
+        return bisect_right(self._section_starts, passage)
+
     def sections(self, part: Part) -> Iterator[Part]:
-        return self._cut(part, (cut for cut in self.section_starts if part.start < cut < part.end))
+        return self._cut(part, (cut for cut in self._section_starts if part.start < cut < part.end))
 
     def _cut(self, part: Part, cuts: Iterable[int]) -> Iterator[Part]:
         for start, end in pairwise([part.start, *cuts, part.end]):

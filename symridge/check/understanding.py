@@ -1,10 +1,9 @@
 """The letters of one part of a text: their shapes, and which facts are in force where."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import pairwise
 from math import inf
 
@@ -35,9 +34,10 @@ class Understanding:
         self.part, self.recalled, self.links = part, recalled, [*recalled, *part.links]
         self.steps = [link for link in self.links if link.sign]
         self.declarations, self.is_one_line = text.declarations, len(text.steps) == 1
+        self.unfounded = text.unfounded
         said = text.said_in(part)
         self._declared = [(e.place, e.statement) for e in said if isinstance(e.statement, Shaped)]
-        self._section_starts = text.section_starts
+        self._section_of = text.section_of
         said += before
 
         sides = [side for link in self.links for side in link.terms]
@@ -110,11 +110,14 @@ class Understanding:
     def described(self) -> set[n.Symbol]:
         return {symbol for each in self.said for symbol in symbols(*written_terms(each.statement))}
 
-    def declared_for(self, link: Link) -> set[n.Symbol]:
+    def declared_for(self, link: Link, before: bool = False) -> set[n.Symbol]:
         """The symbols whose shapes are stated in its section, before the first one, or for all."""
-        section = partial(bisect_right, self._section_starts)
-        near = section(link.passage), 0
-        return {s.symbol for place, s in self._declared if place is None or section(place) in near}
+        section, near = self._section_of, (link.section, 0)
+        return {
+            said.symbol
+            for place, said in self._declared
+            if place is None or (section(place) in near and (place < link.passage or not before))
+        }
 
     def facts_at(self, passage: int) -> tuple[Fact, ...]:
         return tuple(

@@ -33,7 +33,10 @@ class Says(Enum):
         r"\b(not (have|get|hold|true that|the case that)|no longer( have)?|either|or|"
         r"only (if|when|for)|unless|whether|instead of|rather than)\W*$"
     )
-    CONCLUSION = r"(\b(so|hence|thus|then|therefore|gives|get)|⇒)\W*$"
+    CONCLUSION = (
+        r"(\b(so|hence|thus|then|therefore|consequently|gives|yields|get|obtain|we have|"
+        r"(follows|implies|see|find|shows?|conclude)( that)?)|⇒)\W*$"
+    )
     PROPERTY = r"ortho\w+ (case|design|setting)|cent(re|ere)d"
     OBJECTIVE = r"\b(minimi[sz]\w*( the \w+( \w+)?)?|(loss|cost|objective)( function)?( is)?)\W*$"
     HESSIAN = r"\b(hessian|second derivative|differentiat\w+ (again|twice|once more))"

@@ -78,7 +78,7 @@ class Kinds:
                     self._fixed.setdefault(count, "scalar")
         names = (usage.terms[0] for usage in self._usages if usage.defines)
         self._defined = {name.function if isinstance(name, n.Call) else name for name in names}
-        self._not_scalar = set(map(self._key, lexicon.not_scalar))
+        self._not_scalar = {self._key(s) for s in lexicon.not_scalar if not self._is_entry(s)}
         self._costs: dict[n.Symbol, habits.Costs] = {}
         self._chosen: dict[n.Symbol, Kind] = {}
         self._families = {
@@ -89,6 +89,16 @@ class Kinds:
             if isinstance(node, n.Entry) and isinstance(node.term, n.Symbol)
         }
         self._wholes: dict[n.Symbol, Kind] | None = None
+
+    def _is_entry(self, member: n.Symbol) -> bool:
+        """A bold vⱼ is an entry if v is a declared vector, and there is no V to have rows."""
+        lexicon = self._lexicon
+        return (
+            bool(member.font and lexicon.indices(member))
+            and self._fixed.get(lexicon.family(member)) == "column"
+            and n.Symbol(habits.capital(member)) not in lexicon.symbols
+            and n.Transpose(member) not in lexicon.nodes
+        )
 
     def _key(self, symbol: n.Symbol) -> n.Symbol:
         """All of x₁, x₂, … have one kind, and so do 1 and 1ₙ."""

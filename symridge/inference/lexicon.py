@@ -19,6 +19,7 @@ Indices = tuple[str | None, ...]
 _OF_AN_UNKNOWN = [(n.Symbol(name),) for name in habits.UNKNOWNS[:4]]
 _SIGNS = (Property.POSITIVE, Property.NONNEGATIVE, Property.NONZERO)
 _WHOLE_AXIS = "·:*.•"
+_INDEX_PAIR = re.compile(r"[ij],?[klh]|[klh],?[ij]|k,?l")
 _ITERATE = re.compile(r"\(?([a-z])[+-]1\)?")
 
 
@@ -84,7 +85,8 @@ class Lexicon:
         self.not_scalar = {symbol for node in nodes if (symbol := _shown_not_scalar(node))}
         sums = (node.index for node in nodes if isinstance(node, n.IndexSum) and node.index)
         self.index_letters = {"i", "j", *(index.name for index in sums)}
-        self.index_letters.update("k" for s in self.symbols if s.sub in ("ik", "jk", "kj", "ki"))
+        pairs = (s.sub for s in self.symbols if _INDEX_PAIR.fullmatch(s.sub))
+        self.index_letters.update(letter for pair in pairs for letter in pair if letter != ",")
         self._iterates = {
             (symbol.name, found[1])
             for symbol in self.symbols

@@ -10,7 +10,8 @@ from symridge.inference.densities import density
 from symridge.inference.lexicon import Lexicon, arguments_of, undecorated, unprimed
 from symridge.notation.unicode import to_unicode
 from symridge.terms import nodes as n
-from symridge.terms.build import TWO, UNITY, bare, factors, multiply
+from symridge.terms.build import TWO, UNITY, ZERO, bare, factors, multiply
+from symridge.terms.meaning import INFINITY
 from symridge.terms.tree import children, map_children, substitute, symbols, walk
 
 
@@ -74,6 +75,11 @@ class Resolver:
                 return self._derivative(term)
             case n.IndexSum():
                 return self._index_sum(term)
+            case n.Limit(_, n.Power(n.Symbol() as root, n.Number("2")), end) if end in (
+                ZERO,
+                INFINITY,
+            ):
+                return self(replace(term, variable=root))
             case n.Optimum(_, (), body) if unknown := self.lexicon.unknown_in(body):
                 return replace(term, variables=(unknown,), body=self(body))
             case n.Apply("E" | "Var" | "Cov" as operator, (n.Conditional(inner, known), *_)):

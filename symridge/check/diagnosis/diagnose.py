@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
+from symridge.check.defaults import is_hidden
 from symridge.check.diagnosis.false_rules import false_rule
 from symridge.check.diagnosis.provisos import (
     DRASTIC,
@@ -58,7 +60,10 @@ def diagnose(ruling: Ruling, source: Source) -> Diagnosis:
     if repair:
         claim, place = repair.candidate.claim, repair.candidate.span or link.span
         if not repair.candidate.is_copy:
-            written = spelled(trial.claim, claim, link.span, source)
+            old = trial.claim
+            if link.claim and isinstance(old.left, n.Symbol) and is_hidden(old.left):
+                old, claim = link.claim, replace(link.claim, right=claim.right)  # As in w ← ….
+            written = spelled(old, claim, link.span, source)
             correction = Correction(claim, written, repair.verdict)
     example = _small_counterexample(attempt) if attempt else None
     is_recast = attempt and attempt.claim.relation != trial.claim.relation

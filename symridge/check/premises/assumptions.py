@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from symridge.check import names, wording
 from symridge.check.premises.conditions import first_equation
-from symridge.check.premises.line import Line, Premise
+from symridge.check.premises.line import UNFOUNDED, Line, Premise
 from symridge.check.wording import Says, says
 from symridge.inference import habits
 from symridge.inference.statements import Cue
 from symridge.proof.judge import judge, seems_true
+from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
 from symridge.terms.build import bare, is_zero, multiply, subtract
 from symridge.terms.claims import Claim, Moments, Relation
@@ -20,9 +21,10 @@ _OPPOSITES: dict[str, Relation] = {"<": "≥", "≤": "≥", ">": "≤", "≥": 
 
 
 def switched_off(line: Line) -> Premise | None:
-    """If λ = 0, …; or at θ = 0, …"""
+    """If λ = 0, …; if dⱼ = 0, …; or at θ = 0, …"""
     left, case = line.claim.left, line.knowledge.case
-    if not (line.opens_an_equation and is_zero(line.claim.right) and isinstance(left, n.Symbol)):
+    is_one_value = isinstance(left, n.Symbol) or (_is_one_entry(line) and line.is_firmly_cued)
+    if not (line.opens_an_equation and is_zero(line.claim.right) and is_one_value):
         return None
     remark = (
         line.link.formula.inline
@@ -39,6 +41,15 @@ def switched_off(line: Line) -> Premise | None:
         return None
     kept = tuple(claim for claim in case if claim.left != left)
     return Premise("a case", replace(line.knowledge, case=(*kept, line.claim)))
+
+
+def _is_one_entry(line: Line) -> bool:
+    left = line.claim.left
+    return (
+        isinstance(left, n.Entry)
+        and line.is_scalar(left)
+        and not any(map(line.is_unknown, symbols(left)))
+    )
 
 
 def mention(line: Line) -> Premise | None:
@@ -108,10 +119,18 @@ def constraint(line: Line) -> Premise | None:
     if all(
         isinstance(side, n.Symbol | n.Number) and side not in context.definitions for side in sides
     ):
-        return _bound(line, "an assumption")
-    budget = any(
+        premise = _bound(line, "an assumption")
+        if not line.is_concluded:
+            return premise
+        if premise and line.link.formula.inline:
+            return Premise(UNFOUNDED, premise.knowledge, Verdict.UNCHECKED)
+        return None
+    left, right = map(symbols, sides)
+    budget = not line.is_concluded and any(
         line.is_scalar(s) and not names.stands_for_something(s) and s.name not in habits.POSITIVES
-        for s in line.new
+        for own, other in ((left, right), (right, left))
+        for s in own
+        if s in line.new and s not in other and all(map(line.is_scalar, own))
     )
     first = line.has(Cue.STATIONARY) and not line.knowledge.bounds
     bounds, general = line.knowledge.bounds, line.in_the_unknowns(claim)
@@ -192,6 +211,9 @@ def eigenpair(line: Line) -> Premise | None:
                 and line.opens_an_equation
                 and not line.is_alone
                 and {vector, value} <= set(line.new)
+                and line.is_scalar(value)
+                and not (line.is_scalar(vector) or line.context.is_size(value))
+                and not (line.is_concluded and line.is_declared(vector))
             ):
                 return Premise("an eigenpair", line.knowledge.assuming(line.claim))
     return None

@@ -205,7 +205,7 @@ def first_equation(line: Line) -> Premise | None:
     candidates = (
         (usual or fresh)
         if cued and not line.runs
-        else [s for s in fresh if cued or _is_needed(line, s)]
+        else [s for s in fresh if cued or (_is_system(line, s) and _is_needed(line, s))]
     )
     if not candidates:
         return None
@@ -264,6 +264,20 @@ def next_equation(line: Line) -> Premise | None:
         return None
     run = replace(run, equations=(*run.equations, line.claim))
     return Premise("the next equation of the system", replace(line.knowledge, run=run))
+
+
+def _is_system(line: Line, unknown: n.Symbol) -> bool:
+    """Whether it has the look of an equation to solve: it is about the data, or like Aw = b."""
+    sides = terms_of(line.claim)
+    letters = {symbol.name for symbol in line.context.reached(sides)}
+    if not letters.isdisjoint(habits.DESIGNS) and not letters.isdisjoint(habits.RESPONSES):
+        return True
+    if line.is_declared(unknown) and (line.is_concluded or habits.is_capital(unknown)):
+        return False
+    own, other = sorted(map(symbols, sides), key=lambda side: unknown not in side)
+    is_scalar = line.is_scalar(sides[0])
+    known = [s for s in other if s not in own and (is_scalar or not line.is_scalar(s))]
+    return bool(known) or not other
 
 
 def _is_needed(line: Line, unknown: n.Symbol) -> bool:

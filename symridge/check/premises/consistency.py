@@ -24,7 +24,7 @@ def usable(line: Line, premise: Premise) -> Premise:
     if known.assumed and _has_instance(line, fresh):
         return replace(premise, knowledge=fresh)
     if line.claim.relation == "=" and line.rests_on_definitions and not line.new:
-        return Premise(_IMPOSSIBLE, known, Verdict.UNCHECKED)
+        premise = Premise(_IMPOSSIBLE, known, Verdict.UNCHECKED)
     written = symbols(*terms_of(line.claim))
     own = [s for s in written if s in line.new and not names.is_usual(s)] or written[:1]
     opaque = known.opaque | {s for s in own if not line.context.is_size(s)}

@@ -12,6 +12,7 @@ from symridge.check.readings import Readings
 from symridge.check.settling import Settled
 from symridge.check.solutions import inputs
 from symridge.check.wording import Says, says
+from symridge.inference import habits
 from symridge.inference.statements import Cue
 from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
@@ -19,6 +20,8 @@ from symridge.terms.claims import Claim
 from symridge.terms.context import Context, terms_of
 from symridge.terms.meaning import shape_of
 from symridge.terms.tree import substitute, symbols
+
+UNFOUNDED = "nothing stated so far implies this; later lines take it as given"
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,16 @@ class Line:
         return self.is_cued and not says(self.link, Says.IN_PASSING)
 
     @property
+    def is_concluded(self) -> bool:
+        """Whether a word such as "hence" presents it as a result."""
+        is_led = bool(self.link.formula.connective) or says(self.link, Says.CONCLUSION)
+        return is_led and not self.is_cued
+
+    def is_declared(self, symbol: n.Symbol) -> bool:
+        """Whether the text has brought it in as a symbol that may be anything of its shape."""
+        return symbol in self.readings.text.declared_for(self.link, before=True)
+
+    @property
     def rests_on_definitions(self) -> bool:
         factors = symbols(*(said.factors for said in self.readings.text.factorisations.values()))
         return any(
@@ -127,12 +140,15 @@ class Line:
         if self.claim.relation != "=":
             return
         match left:
-            case n.Power(n.Symbol(accent="hat") as root, n.Number("2")) if not self.link.before:
-                yield root, root, n.Root(self.claim.right)
+            case n.Power(n.Symbol() as root, n.Number("2")) if not self.link.before:
+                if root.accent == "hat" or (root.name in habits.SQUARED and self.is_cued):
+                    yield root, root, n.Root(self.claim.right)
         opens = not self.link.before or all(
             isinstance(side, n.Symbol) for side in (self.head, left)
         )
         if opens and (symbol := names.named(left)):
             yield left, symbol, self.claim.right
-        if (symbol := names.named(right)) and (symbol not in self.seen or self.is_cued):
+        symbol = names.named(right)
+        is_result = symbol and self.is_concluded and self.is_declared(symbol)
+        if symbol and (symbol not in self.seen or self.is_cued) and not is_result:
             yield right, symbol, self.claim.left

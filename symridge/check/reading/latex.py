@@ -15,6 +15,7 @@ _UNPRINTED = re.compile(
     | \\(?:url|href|lstinline)\{{[^{{}}\n]*\}}
     | \\iffalse\b .*? (?:\\(?:fi|else)\b|(?P<unended>\Z))
     | ^<<[^\n]*>>=[^\n]*\n .*? (?:^@|\Z)
+    | \\(?:uncover|visible|onslide|pause)\b(?:<[^<>\n]*>)? | (?<=\\alert)<[^<>\n]*>
     | (?P<escape>\\[\\%])
     | %+[ \t]*(?i:symridge):[ \t]*(?P<fact>[^\n]*[^\s])
     | %[^\n]*(?:\n(?![ \t]*\n))?""",

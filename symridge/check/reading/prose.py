@@ -48,6 +48,7 @@ _MARKUP: list[tuple[re.Pattern[str], str | Replacement]] = [
     (re.compile(rf"\\begin\{{(?:{_WITH_LAYOUT})\}}{_OPTIONS}{_GROUP}"), "\n\n"),
     (re.compile(rf"\\(?:begin|end)\{{(?!\w*matrix|array|cases)[\w*]+\}}{_OPTIONS}"), "\n\n"),
     (re.compile(r"\\par\b"), "\n\n"),
+    (re.compile(rf"\\(?:only|structure|textbf|emph|color)\b(?=<){_OPTIONS}|\\structure\b"), ""),
     (re.compile(rf"\\(?:{_LAYOUT})\b"), ""),
     (re.compile(r"\\newline\b"), "\n"),
     (re.compile(r"""\\(['`"^~])(?:\{([A-Za-z])\}|([A-Za-z]))"""), _accented),

@@ -8,6 +8,9 @@ from symridge.inference.prose import cue_words
 from symridge.inference.prose.lexicon import phrases
 from symridge.notation.passages import Formula, Passage, Prose
 
+_CONTINUED = r"\((?:(?!1/)\d+/\d+|(?i:cont\.?|cont'?d\.?|continued))\)"
+"""A slide with (2/4) or (continued) in its title goes on with the one before."""
+
 
 @cache
 def _heading() -> re.Pattern[str]:
@@ -17,7 +20,7 @@ def _heading() -> re.Pattern[str]:
             (?i:{names})\ ?\(?(?:\d+|[a-zA-Z]\b|[IVX]+\b)
             | Q\ ?(?:\d+|[.):])
             | \d*\.?\ ?\((?:[a-h]|[ivx]+)\)(?!\s*[=^_]) | (?:[a-h]|[ivx]+)\)
-            | \#{{1,6}}\ )""",
+            | \#{{1,6}}\ (?![^\n]*{_CONTINUED}))""",
         re.VERBOSE,
     )
 
