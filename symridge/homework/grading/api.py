@@ -175,7 +175,7 @@ def _with_other_sheets(
         doubts = tuple(
             f"The answers to question {question.number} are those of sheet {other}."
             for question in student.questions
-            if all(part.outcome != Outcome.RIGHT for part in question.parts)
+            if all(p.outcome == Outcome.WRONG or p.outcome.needs_a_person for p in question.parts)
             if (other := sheets.get((question.number, tuple(p.numbers for p in question.parts))))
             if other != student.id
         )

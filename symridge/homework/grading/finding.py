@@ -167,6 +167,10 @@ class _Finder:
     def _chosen(self, statement: Statement, value: Value, parts: list[Part], hedged: bool) -> Part:
         last = self.found[-1] if self.found and self.found[-1].part in parts else None
         cued = self._cued(parts)
+        is_in_passing = wording.length(wording.last_sentence(statement.before)) > 5
+        computed = [part for part in parts if is_in_passing and self._computes(statement, part)]
+        if cued and len(computed) == 1:
+            return computed[0]
         if cued and self.is_fresh:
             return cued[0]
         completes = last and len(value) == len(last.value) == 1 and len(last.part.exact) > 1

@@ -12,13 +12,15 @@ from symridge.homework.grading.statements import Statement
 from symridge.homework.grading.steps import Judged
 from symridge.homework.grading.task import term_of
 from symridge.homework.key import Part
+from symridge.inference.habits import OBJECTIVES
 from symridge.notation.passages import Prose
 from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
 from symridge.terms.tree import substitute, symbols, walk
 
 _LINE = re.compile(
-    r"(?i)\b(?:(?P<from>from|after|follows?|in the) )?(?:lines?|steps?|equations?|zeile|ligne)"
+    r"(?i)\b(?:(?P<from>from|after|follows?|in the) )?"
+    r"(?:lines?|steps?|equations?|zeile|ligne|part a)"
     r"(?: (?:is|number|no\.?))?[ =:#(]*(?P<numbers>\d\d?(?:\)?(?:, ?| and | or |[-–/])\(?\d\d?)*)"
     r"|\b(?P<ordinal>first|second|third|fourth|fifth) (?:line|step)"
 )
@@ -29,7 +31,7 @@ _CLEARS = re.compile(
     r"|(?<!not )(?<!n't )\bfollows? (?:from|on|correctly)"
 )
 _BLAMES = re.compile(r"(?i)wrong|mistake|error|incorrect|false|slip|fault|n[o']t follow")
-_CLAUSE = re.compile(r"(?<=[.;!?])\s|\n\s*\n|,? (?:but|while|so) ")
+_CLAUSE = re.compile(r"(?<=[.;!?])\s|\n\s*\n|,? (?:but|while|so) |, (?=the |all )")
 _CORRECTS = re.compile(r"(?i)\b(?:right|correct\w*|should|true|instead|fixed|part b)\b")
 
 
@@ -110,7 +112,7 @@ def formula_part(section: Section, part: Part, steps: Sequence[Judged] | None) -
         cause = f"The formula looks {looks}, but line {unchecked[0]} could not be checked."
         return result(Outcome.UNREAD, cause)
     if is_right:
-        if is_asked and not any(_is_progress(each, section.task.letter) for each in steps):
+        if is_asked and not any(map(_is_progress, steps)):
             return result(Outcome.UNCLEAR, "The formula is right, but no step leads to it.")
         return result(Outcome.RIGHT)
     for other in part.alternatives:
@@ -118,21 +120,25 @@ def formula_part(section: Section, part: Part, steps: Sequence[Judged] | None) -
             return result(
                 Outcome.CONVENTION, "Use the objective that the sheet states.", other.convention
             )
-    if len(wrong) == 1 and any(_is_progress(each, section.task.letter) for each in steps):
+    if len(wrong) == 1 and any(map(_is_progress, steps)):
         return result(Outcome.SLIP, f"It is in line {wrong[0]}.")
     if not wrong and is_asked:
         return result(Outcome.UNCLEAR, "The formula is wrong, but no step was found to be.")
     return result(Outcome.WRONG)
 
 
-def _is_progress(each: Judged, letter: str) -> bool:
-    """A gradient, or an equation for the unknown that is not yet solved."""
-    terms, is_solved = each.statement.terms, name_of(each.statement.head) is not None
-    has_gradient = any(isinstance(node, n.Derivative) for term in terms for node in walk(term))
-    has_unknown = any(symbol.name == letter for symbol in symbols(*terms))
-    is_trivial = len(set(terms)) < 2
-    stands = each.verdict not in (Verdict.WRONG, Verdict.UNCHECKED)
-    return stands and not is_trivial and (has_gradient or (has_unknown and not is_solved))
+def _is_progress(each: Judged) -> bool:
+    """A step on the objective, its gradient, or an equation for its minimiser."""
+    terms, grounds = each.statement.terms, each.step.grounds
+    if name_of(each.statement.head) or len(set(terms)) < 2:
+        return False
+    is_on_objective = any(
+        isinstance(node, n.Derivative) or (isinstance(node, n.Symbol) and node.name in OBJECTIVES)
+        for term in terms
+        for node in walk(term)
+    )
+    is_equation = "solution" in grounds or "zero" in grounds or each.verdict == Verdict.CARRIED
+    return is_equation or (is_on_objective and each.verdict.passed)
 
 
 def _offered(section: Section, part: Part) -> Iterator[tuple[Statement, n.Term]]:

@@ -28,13 +28,7 @@ _MOST_STEPS = 200
 def marked(questions: Sequence[Question], files: Sequence[File]) -> list[QuestionResult]:
     tasks = list(map(Task, questions))
     readable = [file for file in files if not file.obstacle]
-    sources = {file.name.with_suffix("") for file in readable if file.name.suffix != ".txt"}
-    unread = [
-        f"{file.name.name} was not read: {file.obstacle}."
-        for file in files
-        if file.obstacle
-        and not (file.name.suffix.lower() == ".pdf" and file.name.with_suffix("") in sources)
-    ]
+    unread: list[str] = []
     found = [unmarked(questions, Outcome.MISSING, "Nothing was handed in for this.")]
     for file in readable:
         try:
@@ -48,6 +42,12 @@ def marked(questions: Sequence[Question], files: Sequence[File]) -> list[Questio
         sections = sections_of(source, tasks, only)
         found.append([_question(k, each, file) for k, each in enumerate(sections, 1)])
     merged = [_merged(versions) for versions in zip(*found, strict=True)]
+    has_work = any(part.outcome != Outcome.MISSING for each in merged for part in each.parts)
+    sources = {file.name.with_suffix("") for file in readable if has_work}
+    for file in files:
+        is_compiled = file.name.suffix.lower() == ".pdf" and file.name.with_suffix("") in sources
+        if file.obstacle and not is_compiled:
+            unread.append(f"{file.name.name} was not read: {file.obstacle}.")
     return [_doubted(result, unread[0]) for result in merged] if unread else merged
 
 

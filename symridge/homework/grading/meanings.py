@@ -128,7 +128,7 @@ class Meanings:
         is_plain = is_any or (name.label == LEAST_SQUARES and not parts)
         if name.base == task.letter and is_plain:
             whole, size = task.least_squares, len((task.question.X or [()])[0])
-        elif part:
+        elif part and (len(part.exact) == 1 or name.base in [s.name for s in symbols(term)]):
             known = values or task.formulas  # Through its formula, a part follows a slip.
             whole = known.get(part, exact(part.exact))
             size = len(part.exact)

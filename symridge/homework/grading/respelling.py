@@ -67,6 +67,7 @@ def _repeating(match: re.Match[str], _: Traced) -> str:
 _STRUCK_OUT = r"\\(?:sout|st|xout|[bx]?cancel)\{(?=[^\n]{0,200}?[=,])"
 _GROUP_BODY = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+"
 _REWRITES: list[tuple[str, str | Replacement]] = [
+    ("[\u00a0\u2000-\u200a\u202f]|&nbsp;", " "),
     (r"~~[^~\n]{1,500}~~|<(del|s|strike)>[^\n]{0,500}?</\1>", " "),
     (rf"{_STRUCK_OUT}(?=[^{{}}]*[=,]|.{{0,40}}=){_GROUP_BODY}\}}", " "),
     (r"\\include(?:graphics|pdf)\b|!\[(?=[^\]\n]{0,500}\])|<img\b", keeping(0, f" {PICTURE} ")),
@@ -82,6 +83,7 @@ _REWRITES: list[tuple[str, str | Replacement]] = [
     (r"\b(theta|beta|[wy])(?:_hat(?=_)|[- ]hat\b)", keeping(1, "\\hat{", "}")),
     (r"(?:np\.|numpy\.)?array\((\[[^()]{0,2000}\])\)", keeping(1)),
     (rf"(?<=[^\W\d_]|[}}\u0302])_({_LABEL})(?:_(\d))?\b", _label),
+    (r"\((?:to )?\d ?(?:d\.? ?p|s\.? ?f)\.?\)", ""),
     (r"(?<=[=:] )c(?=\([-\d])", ""),
     (r"(?<=\d)\.(?=[ \]]+[-\d\]]| *\]|, )(?=[-\d., ]*\])", ""),
     (_SPACED.pattern, _with_commas),

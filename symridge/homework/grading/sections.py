@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from symridge.check.links import Side
 from symridge.check.reading.places import Problem
@@ -65,6 +65,11 @@ class Section:
     @cached_property
     def words(self) -> str:
         return _words(self.written)
+
+    def words_after(self, statement: Statement) -> str:
+        """Up to the next formula."""
+        later = (passage for passage in self.written if passage.span[0] >= statement.span[1])
+        return _words(list(takewhile(lambda passage: isinstance(passage, Prose), later)))
 
 
 def _as_equations(statement: Statement, task: Task) -> Statement:

@@ -35,7 +35,7 @@ MULTIPLIER, EIGENVALUE = n.Symbol(r"\mu"), n.Symbol(r"\sigma")
 ROOT_LETTERS = r"\sigma", r"\lambda", r"\mu", "t", "s"
 """Those in which a characteristic polynomial is written."""
 
-_MAY_MEAN = {
+_MAY_MEAN: dict[str, list[tuple[str, ...]]] = {
     RIDGE: [(RIDGE, PENALIZED, FREE, "")],
     PENALIZED: [(PENALIZED,), (RIDGE, "")],
     FREE: [(FREE,), ("",)],
@@ -145,11 +145,8 @@ class Task:
     def meanings(self) -> dict[n.Term, n.Term | Plain]:
         """The numbers and definitions on the sheet, and the usual summaries of its data."""
         question, known = self.question, dict[n.Term, n.Term | Plain]()
-        stated: Mapping[str, Any] = question.numbers or {
-            "X": question.X,
-            "y": question.y,
-            r"\lambda": question.lam,
-        }
+        fixed: dict[str, Any] = {"X": question.X, "y": question.y, r"\lambda": question.lam}
+        stated = question.numbers or fixed
         for name, numbers in stated.items():
             if numbers is not None:
                 known[term_of(name)] = _matrix(numbers)

@@ -15,6 +15,7 @@ _RETRACTS = re.compile(
     r"should (?:be|read|have been)|(?:is|was|'s) (?:wrong|incorrect)|"
     r"(?:second|new) (?:try|attempt))\b"
 )
+_DISOWNS = re.compile(r"(?i)\b(?:that|this|which)(?:'s| is| was) (?:wrong|incorrect|not right)")
 _FINAL = re.compile(r"(?i)\bfinal (?:answer|result)")
 _ANSWERS = re.compile(r"(?i)\b(?:answers?|results?|solution|coefficients|estimate|weights)\b")
 _DISMISSES = re.compile(r"(?i)reject|discard|impossible|infeasible|not (?:allowed|possible|valid)")
@@ -49,6 +50,10 @@ def denies(words: str) -> bool:
 
 def retracts(words: str) -> bool:
     return bool(_RETRACTS.search(words))
+
+
+def disowns(words: str) -> bool:
+    return bool(_DISOWNS.search(words[:80]))
 
 
 def is_final(words: str) -> bool:

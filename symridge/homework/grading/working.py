@@ -116,9 +116,11 @@ class Working:
             return
         arithmetic = self.meanings.readings(part, self.conventions)[0]
         anchor: object = lines[0].statement.sides[0]
-        is_taken = anchor in self.task.meanings or _nodes(n.Apply, anchor)
+        is_taken = anchor in self.task.meanings or arithmetic.value(anchor) is None
         if part and is_taken and part in self.task.kin(name_of(anchor)):
-            anchor = term_of(part.name)  # The student's name for the answer has another meaning.
+            anchor = term_of(
+                part.name
+            )  # The student's name for the answer has another meaning, or none.
         slip = None
         for line in lines:
             if line.verdict is None:

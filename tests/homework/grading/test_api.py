@@ -77,6 +77,7 @@ def test_a_page_holds_only_its_students_data(run, tmp_path):
     "files",
     [
         {"12.pdf": b"%PDF-1.4"},
+        {"12.pdf": b"%PDF-1.4", "12.md": "See the PDF."},
         {"12.docx": b"PK\x03\x04"},
         {"12.tex": b"\0\1\2"},
         {"12.ipynb": "{"},
@@ -104,6 +105,7 @@ def test_what_is_not_read_gets_no_mark(files, run, tmp_path):
     "files",
     [
         {"12.tex": RIGHT_IN_TEX, "12.pdf": b"%PDF"},
+        {"12.md": RIGHT.replace(" ", "\xa0")},
         {"12.md": RIGHT, "12 (1).md": RIGHT},
         {"12/a.md": RIGHT.split("\n")[0], "12/b.md": RIGHT.split("\n")[2]},
         {"12.ipynb": json.dumps({"cells": [{"cell_type": "markdown", "source": [RIGHT]}]})},
