@@ -5,12 +5,14 @@ from decimal import Decimal
 from math import log10
 
 import numpy as np
-from flint import fmpq, fmpq_mat, fmpq_poly, fmpz_mat
+from flint import arb, arb_poly, ctx, fmpq, fmpq_mat, fmpq_poly, fmpz_mat
 from numpy.typing import NDArray
 
 from symridge.ridge.numbers.values import ONE
 
 Floats = NDArray[np.float64]
+
+_MOST_EXACT_POWERS, _BITS = 30, 192
 
 
 def rational(number: float | str) -> fmpq:
@@ -27,9 +29,22 @@ def quotients(numerators: fmpq_mat, denominator: fmpq_poly, points: Sequence[fmp
     count = max(numerators.ncols(), denominator.length())
     rows = [*numerators.tolist(), denominator.coeffs()]
     whole, _ = fmpq_mat([row + [0] * (count - len(row)) for row in rows]).numer_denom()
+    if count > _MOST_EXACT_POWERS and (values := _in_intervals(whole, points)) is not None:
+        return values
     powers = [[at.p**k * at.q ** (count - 1 - k) for at in points] for k in range(count)]
     *tops, bottoms = (list(map(int, row)) for row in (whole * fmpz_mat(powers)).tolist())
     return np.array([[a / b for a, b in zip(top, bottoms, strict=True)] for top in tops])
+
+
+def _in_intervals(rows: fmpz_mat, points: Sequence[fmpq]) -> Floats | None:
+    """The same, over the last row, unless that leaves fewer digits than a float has."""
+    with ctx.workprec(_BITS):
+        at = list(map(arb, points))
+        *tops, bottoms = (arb_poly(row).evaluate(at, "iter") for row in rows.tolist())
+        values = [[a / b for a, b in zip(top, bottoms, strict=True)] for top in tops]
+    if all(value.rel_accuracy_bits() > 53 for row in values for value in row):
+        return np.array([list(map(float, row)) for row in values])
+    return None
 
 
 def quotient(numerator: fmpq_poly, denominator: fmpq_poly, points: Sequence[fmpq]) -> Floats:

@@ -15,6 +15,7 @@ from symridge.ridge.figures.axes import (
 )
 from symridge.ridge.figures.curves import Floats
 from symridge.ridge.figures.lettering import number
+from symridge.ridge.figures.modes import Modes, modes_of
 from symridge.ridge.figures.scene import Scene
 from symridge.ridge.figures.style import FAINT, GREY, SERIES, Entry, add_legend
 from symridge.ridge.matrices import rows_of
@@ -28,11 +29,11 @@ _DWARFED = 100
 
 def draw(figure: Figure, scene: Scene) -> None:
     axes = figure.add_subplot()
-    low, high = with_given_lambda(scene, *_span(scene))
+    modes = modes_of(scene)
+    low, high = with_given_lambda(scene, *_span(scene, modes))
     points = curves.spaced(low, high, _POINTS)
-    x, paths = curves.abscissae(lam / scene.ratio for lam in points), _paths(scene, points)
-    units = _units(scene)
-    paths *= units[:, None]
+    x, units = curves.abscissae(lam / scene.ratio for lam in points), _units(scene)
+    paths = _paths(scene, modes, points) * units[:, None]
     heights = abs(paths).max(axis=1)
     named = len(paths) if len(paths) <= len(SERIES) else len(SERIES) - 1
     styles = dict(zip(sorted(np.argsort(-heights, kind="stable")[:named]), SERIES, strict=False))
@@ -70,16 +71,19 @@ def _units(scene: Scene) -> Floats:
     return np.sqrt([float(variances[index] or 1) for index in scene.shown])
 
 
-def _paths(scene: Scene, points: list[fmpq]) -> Floats:
+def _paths(scene: Scene, modes: Modes | None, points: list[fmpq]) -> Floats:
+    if modes:
+        plain = curves.floats(rows_of(scene.plain.theta, scene.shown))
+        return modes.paths(plain, curves.abscissae(points))
     path = scene.path
     return curves.quotients(rows_of(path.numerators, scene.shown), path.denominator, points)
 
 
-def _span(scene: Scene) -> tuple[float, float]:
+def _span(scene: Scene, modes: Modes | None) -> tuple[float, float]:
     """The powers of ten between which the curves move."""
-    low, high = curves.root_span(scene.path.denominator)
+    low, high = modes.span() if modes else curves.root_span(scene.path.denominator)
     powers = np.linspace(low - 3, high + 3, _SCOUTS)
-    paths = _paths(scene, curves.spaced(powers[0], powers[-1], _SCOUTS))
+    paths = _paths(scene, modes, curves.spaced(powers[0], powers[-1], _SCOUTS))
     near = _SETTLED * abs(paths).max(axis=1, keepdims=True)
     left, right = (np.flatnonzero((abs(paths - paths[:, [end]]) > near).any(0)) for end in (0, -1))
     if not len(left) or not len(right):

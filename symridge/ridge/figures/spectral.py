@@ -1,18 +1,18 @@
 """Least squares rotated into the eigenbasis, rescaled, and rotated back, in three panels."""
 
 from dataclasses import dataclass
-from math import sqrt
+from math import ceil, sqrt
 from typing import Any
 
 import numpy as np
-from flint import fmpq_mat
+from flint import fmpq, fmpq_mat
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from symridge.ridge.figures.axes import PLAIN_MARK, add_ticks, ridge_mark
-from symridge.ridge.figures.curves import Floats, floats, rational
+from symridge.ridge.figures.curves import Floats, floats, rational, root_span
 from symridge.ridge.figures.lettering import number, pair
 from symridge.ridge.figures.panel import Panel
 from symridge.ridge.figures.scene import Scene
@@ -24,6 +24,7 @@ _TITLES = "1. Rotate", "2. Rescale", "3. Rotate back"
 _PLAIN_BAR: dict[str, Any] = {"facecolor": "white", "edgecolor": PLAIN, "hatch": "//////"}
 _RIDGE_BAR: dict[str, Any] = {"facecolor": RIDGE, "edgecolor": RIDGE}
 _MOST_NUMBERED, _LONGEST_PAIR = 3, 17
+_SHORT_BITS, _SPARE_DIGITS = 1_000, 60
 
 
 @dataclass(frozen=True)
@@ -44,16 +45,33 @@ def rotation_of(scene: Scene) -> Rotation:
     scales = [rational(sqrt(float(scene.model.penalty.diagonal[j]))) for j in scene.shown]
     scale, lam = diagonal_matrix(scales), scene.ridge.lam
     hessian = scale.inv() * scene.without_intercept(scene.model.gram) * scale.inv()
-    found, size, rank = spectrum(hessian), len(scales), hessian.rank()
-    values = [found.values[j, j] if j < rank else 0 for j in range(size)]
+    (vectors, found, tolerance), size, rank = _spectrum(hessian), len(scales), hessian.rank()
+    values = [found[j, j] if j < rank else 0 for j in range(size)]
     factors = [float(value / (value + lam)) if value and lam is not None else 0 for value in values]
     plain, ridge = (scale * rows_of(s.theta, scene.shown) for s in (scene.plain, scene.ridge))
-    noise = found.tolerance * max(map(abs, plain.entries()))
-    components = [c if abs(c) > noise else 0 for c in (found.vectors.transpose() * plain).entries()]
+    noise = tolerance * max(map(abs, plain.entries()))
+    components = [c if abs(c) > noise else 0 for c in (vectors.transpose() * plain).entries()]
     return Rotation(
-        hessian, diagonal_matrix(values), floats(found.vectors).reshape(size, size),
+        hessian, diagonal_matrix(values), floats(vectors).reshape(size, size),
         np.array(factors), floats(plain), floats(column_of(components)), floats(ridge),
     )  # fmt: skip
+
+
+def _spectrum(hessian: fmpq_mat) -> tuple[fmpq_mat, fmpq_mat, fmpq]:
+    """The vectors, values and tolerance; of long numbers, only to the digits that a drawing needs."""
+    if hessian.nrows() * max(entry.height_bits() for entry in hessian.entries()) <= _SHORT_BITS:
+        found = spectrum(hessian)
+        return found.vectors, found.values, found.tolerance
+    from mpmath import MPContext
+
+    low, high = root_span(hessian.charpoly())
+    (mp := MPContext()).dps = _SPARE_DIGITS + 2 * ceil(high - low)
+    whole, denominator = hessian.numer_denom()
+    values, basis = mp.eigsy(mp.matrix([list(map(int, row)) for row in whole.tolist()]))
+    columns = [basis.column(j) * mp.sign(max(basis.column(j), key=abs)) for j in range(len(values))]
+    vectors = fmpq_mat([[rational(str(entry)) for entry in column] for column in columns[::-1]])
+    largest_first = [rational(str(value)) / denominator for value in reversed(list(values))]
+    return vectors.transpose(), diagonal_matrix(largest_first), fmpq(1, 10 ** (mp.dps // 2))
 
 
 def draw(figure: Figure, scene: Scene) -> None:
