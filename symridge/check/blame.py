@@ -1,15 +1,12 @@
 """Whether a false display or the "where S = …" that follows it holds the slip."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
-from symridge.check.diagnosis.repairs import Search
-from symridge.check.diagnosis.scene import Scene
+from symridge.check.diagnosis.repairs import is_explained
 from symridge.check.premises.line import Line
 from symridge.check.rulings import Attempt, Trial
 from symridge.check.settling import Settled, Settler
-from symridge.errors import SymridgeError
 from symridge.terms import nodes as n
 from symridge.terms.claims import Claim
 from symridge.terms.context import terms_of
@@ -31,14 +28,6 @@ def slip_in_definition(
         readings = replace(host.readings, knowledge=host.knowledge.defining(name, body))
         return [reading.attempt for reading in readings.of(meanings)]
 
-    own = written and Trial(written, attempts)
-    return (
-        own if own and _can_be_repaired(own, host) and not _can_be_repaired(trial, host) else None
-    )
-
-
-def _can_be_repaired(trial: Trial, host: Line) -> bool:
-    scene = Scene(trial.claim, host.context.shapes, ())
-    with suppress(SymridgeError):
-        return bool(Search(trial, trial.attempts(trial.claim), scene, continues=False).repair())
-    return False
+    if written is None or not is_explained(own := Trial(written, attempts), host.context.shapes):
+        return None
+    return None if is_explained(trial, host.context.shapes) else own

@@ -1,9 +1,11 @@
-"""Ruling on a whole document, with a second opinion where it reuses its letters."""
+"""Ruling on a whole document, part by part."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
+from symridge.check.caution import tempered
 from symridge.check.lines import Lines
 from symridge.check.memory import Memory
 from symridge.check.opinions import reconsidered
@@ -27,17 +29,16 @@ _CLEARLY_FEWER = 3
 def rule_on(
     source: Source, given: Sequence[Statement] = (), data: Mapping[str, n.Term] | None = None
 ) -> list[Ruling]:
-    rulings = list(_rulings(Text(source.passages, given), data or {}))
-    if any(ruling.is_misfit for ruling in rulings) and (
-        apart := _with_fonts_apart(source.passages)
-    ):
-        other = list(_rulings(Text(apart, given), data or {}))
-        if _faults(other) + _CLEARLY_FEWER <= _faults(rulings):
-            return other
-    return rulings
+    parts = list(_by_parts(Text(source.passages, given), data or {}))
+    unsettled = (ruling.marked and ruling.link.claim for ruling in chain(*parts))
+    if any(unsettled) and (apart := _with_fonts_apart(source.passages)):
+        other = list(_by_parts(Text(apart, given), data or {}))
+        if _faults(chain(*other)) + _CLEARLY_FEWER <= _faults(chain(*parts)):
+            parts = other
+    return list(tempered(parts))
 
 
-def _rulings(text: Text, data: Mapping[str, n.Term]) -> Iterator[Ruling]:
+def _by_parts(text: Text, data: Mapping[str, n.Term]) -> Iterator[list[Ruling]]:
     """A long text is read in parts, since letters change their shapes along the way."""
     parts = text.parts()
     memory = Memory() if len(parts) > 1 else None
@@ -45,9 +46,11 @@ def _rulings(text: Text, data: Mapping[str, n.Term]) -> Iterator[Ruling]:
         recalled = memory.recalled(part.links) if memory else []
         before = text.said_before(part, [*recalled, *part.links])
         rulings = Lines(Understanding(text, part, before, recalled), data, memory).rulings()
+        found: list[Ruling] = []
         for section in text.sections(part):
             own = [r for r in rulings if section.start <= r.link.passage < section.end]
-            yield from reconsidered(text, section, own, data)
+            found += reconsidered(text, section, own, data)
+        yield found
 
 
 def directive_problems(source: Source) -> list[Problem]:
@@ -61,7 +64,7 @@ def directive_problems(source: Source) -> list[Problem]:
     return problems
 
 
-def _faults(rulings: Sequence[Ruling]) -> int:
+def _faults(rulings: Iterable[Ruling]) -> int:
     return sum(not (ruling.verdict.passed or ruling.verdict == Verdict.GIVEN) for ruling in rulings)
 
 

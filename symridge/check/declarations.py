@@ -184,14 +184,11 @@ class Declarations:
             return False
         subjects = [s.term for s in found if isinstance(s, Has) and not _is_listed(claim)]
         is_sign = claim.relation in "<≤>≥≠"
-        if (
-            subjects
-            and not (cued or is_sign or link.formula.inline)
-            and says(link, Says.CONCLUSION)
-        ):
+        is_result = says(link, Says.CONCLUSION) and not says(link, Says.PROPERTY)
+        if subjects and is_result and not (cued or is_sign):
             if not known.qualified.isdisjoint(subjects):
                 return False
-            self.unfounded.add(link)
+            self.unfounded.update([] if link.formula.inline else [link])
         alone = len(self._steps) == 1
         announced = cued or (link.formula.inline and says(link, Says.PROPERTY))
         return announced or not any(known.suggest_a_claim(s, claim, alone) for s in found)

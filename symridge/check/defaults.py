@@ -3,14 +3,15 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from symridge.check.names import plain
+from symridge.check.knowledge import Knowledge
+from symridge.check.names import is_least_squares, plain
 from symridge.errors import UnsupportedError
 from symridge.inference import habits
 from symridge.inference.interpretation import Interpretation
 from symridge.inference.statements import Role
 from symridge.notation.unicode import to_unicode
 from symridge.terms import nodes as n
-from symridge.terms.build import TWO, add, factors, multiply, power, transpose
+from symridge.terms.build import TWO, add, bare, factors, multiply, power, transpose
 from symridge.terms.claims import Claim, Fact, Has, Moments, Property
 from symridge.terms.context import Context, size_name, size_term, terms_of
 from symridge.terms.sizes import ONE, SCALAR, Shape
@@ -121,6 +122,32 @@ def usual_means(interpretation: Interpretation, defined: Collection[n.Term]) -> 
             ):
                 total = multiply(transpose(data), n.Ones(Shape(shapes[data].rows, ONE)))
                 found.append(Claim(mean, "=", n.Divide(total, size_term(shapes[data].rows))))
+    return found
+
+
+def usual_estimators(
+    claim: Claim, context: Context, known: Knowledge, interpretation: Interpretation
+) -> dict[n.Symbol, n.Term]:
+    """θ̂_OLS that the text never defines; and θ̂_ridge, if it states no problem either."""
+    design, shapes, found = interpretation.lexicon.design, context.shapes, {}
+    response = next((s for s in map(n.Symbol, habits.RESPONSES[:2]) if s in shapes), None)
+    if (
+        not design
+        or design not in shapes
+        or not response
+        or shapes[response] != (shapes[design].rows, ONE)
+    ):
+        return {}
+    gram, width = multiply(transpose(design), design), shapes[design].columns
+    for s in context.reached(terms_of(claim)):
+        if s in context.definitions or s in known.opaque or shapes.get(s) != (width, ONE):
+            continue
+        if s.name in habits.UNKNOWNS[:4] and is_least_squares(s):
+            found[bare(s)] = multiply(n.Inverse(gram), transpose(design), response)
+        elif "ridge" in (s.sub + s.sup).lower() and not (known.objectives or known.run):
+            for penalty in penalties(interpretation)[:1]:
+                ridge = add(gram, multiply(penalty, n.Identity(width)))
+                found[bare(s)] = multiply(n.Inverse(ridge), transpose(design), response)
     return found
 
 

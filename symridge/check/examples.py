@@ -14,7 +14,7 @@ from symridge.terms.build import TWO, rational
 from symridge.terms.claims import Claim, Has
 from symridge.terms.context import Context, size_symbol
 from symridge.terms.resize import sized, with_sizes
-from symridge.terms.sizes import Shape
+from symridge.terms.sizes import SCALAR, Shape
 from symridge.terms.tree import symbols
 
 
@@ -69,8 +69,33 @@ def on_numbers(
         context,
         shapes={symbol: sized(shape, sizes) for symbol, shape in context.shapes.items()},
         indices={i: sized(Shape(size, size), sizes).rows for i, size in context.indices.items()},
-        definitions={**context.definitions, **counts, **values},
+        definitions={
+            **context.definitions,
+            **counts,
+            **values,
+            **_by_components(claim, context, sizes),
+        },
         facts=(*example.equations, *facts),
     )
     resize = partial(with_sizes, sizes=sizes)
     return claim.mapped(resize), context.mapped(resize)
+
+
+def _by_components(
+    claim: Claim, context: Context, sizes: Mapping[str, int]
+) -> dict[n.Symbol, n.Term]:
+    """θ is (θ₀, θ₁) in a line that has those, if the example gives θ two entries."""
+    found: dict[n.Symbol, n.Term] = {}
+    for component in symbols(claim.left, claim.right):
+        whole = replace(component, sub="", brackets="")
+        if not (component.sub.isdigit() and whole.name in habits.UNKNOWNS[:4]):
+            continue
+        if whole not in context.shapes or whole in context.definitions:
+            continue
+        length = sized(context.shapes[whole], sizes).rows
+        first = int(replace(whole, sub="0") not in context.shapes)
+        parts = [replace(whole, sub=str(first + k)) for k in range(length.offset)]
+        scalars = all(context.shapes.get(part) == SCALAR for part in parts)
+        if not length.names and component in parts and scalars and len(parts) > 1:
+            found[whole] = n.Matrix(tuple(zip(parts)))
+    return found

@@ -107,11 +107,18 @@ class Lines:
         except SymridgeError as error:
             self._give_up_on_name(link)
             return Ruling(link, Verdict.UNCHECKED, str(error), marked=error.span)
+        except (ArithmeticError, LookupError, ValueError) as error:  # The other lines still count.
+            reason = f"symridge itself failed on this step, with {type(error).__name__}"
+            return Ruling(link, Verdict.UNCHECKED, reason)
 
     def _move_on(self, link: Link) -> None:
         """End the assumptions of a section, and a case once the text has left it."""
         if link.section > self.section and self.after_a_claim:
-            opaque = frozenset(filter(names.stands_for_something, self.knowledge.opaque))
+            known = self.knowledge
+            inputs = known.context.reached(objective.term for objective in known.objectives)
+            opaque = frozenset(
+                s for s in known.opaque if names.stands_for_something(s) or s in inputs
+            )
             self.knowledge = replace(self.knowledge, assumed=(), case=(), opaque=opaque)
         if link.section > self.section:
             self.nearby = set()
@@ -181,7 +188,9 @@ class Lines:
         if isinstance(link.head, n.Term) and names.is_name(link.head) and not link.before:
             with suppress(SymridgeError):
                 symbol = names.named(self.text.interpretation.meaning(link.head).terms[0])
-                if symbol and (even_if_known or symbol not in self.seen):
+                defined = symbol in self.knowledge.context.definitions
+                is_open = symbol and not (defined or names.is_usual(names.plain(symbol)))
+                if symbol and (even_if_known or is_open or symbol not in self.seen):
                     self.knowledge = replace(
                         self.knowledge, opaque=self.knowledge.opaque | {symbol}
                     )

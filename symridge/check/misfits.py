@@ -61,7 +61,7 @@ def _settled(
     if isinstance(head, n.Symbol) and not link.before and head not in objectives:
         # In running text, "with U = Xᵀ" puts a new value for a letter.
         passing = link.formula.inline and head not in context.definitions
-        held -= {head} if passing or head not in nearby else set()
+        held -= {head} if passing or head not in {*nearby, *text.declared_for(link)} else set()
     named = [s for s in own if s in held and s in context.definitions]
     problem = {*context.reached([*objectives, *named]), lexicon.design}
     if any(s in problem and context.shapes[s].is_matrix for s in _known(own, knowledge)):

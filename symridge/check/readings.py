@@ -15,6 +15,7 @@ from symridge.check.understanding import Understanding
 from symridge.check.wording import Says, says
 from symridge.inference import habits
 from symridge.inference.facts import with_fact
+from symridge.notation.unicode import to_unicode
 from symridge.terms import nodes as n
 from symridge.terms.build import ZERO, is_zero
 from symridge.terms.claims import Claim, Fact, Has
@@ -23,6 +24,7 @@ from symridge.terms.meaning import FROBENIUS
 from symridge.terms.tree import children, map_children, substitute, symbols, walk
 
 _AS_LEAST_SQUARES = "this holds with no penalty, as the words before it suggest"
+_AS_USUAL = "the text does not define {}, so it is read as {}"
 _FOR_THE_EXAMPLE = "this holds for the numbers of the example, but not in general"
 
 
@@ -111,6 +113,12 @@ class Readings:
         for run in self.runs(claim):
             if found := solutions.by_substitution(run, claim, self.context, self.knowledge):
                 yield from self._worlds(line, found, True)
+        text = self.text.interpretation
+        if usual := defaults.usual_estimators(claim, self.context, self.knowledge, text):
+            context = replace(self.context, definitions={**self.context.definitions, **usual})
+            notes = tuple(_AS_USUAL.format(*map(to_unicode, each)) for each in usual.items())
+            for reading in self._worlds(line, AtSolution(claim, context, self.knowledge), False):
+                yield replace(reading, notes=reading.notes + notes)
 
     def with_fewer_facts(self, lines: Sequence[Settled]) -> Iterator[Reading]:
         """For when no instance meets all the facts: what holds under some of them holds."""
@@ -199,9 +207,7 @@ class Readings:
                 context, habitual = defaults.completed(
                     claim, context, self.text.interpretation, self.text.minimisers
                 )
-                if context.observed:  # A derivative evaluates each of these, to hold it fixed.
-                    involved = context.about(*terms_of(claim))[1]
-                    context = replace(context, observed=context.observed.intersection(involved))
+                context = _holding_only_involved(claim, context)
                 special = unpenalized or with_numbers or bool(self.knowledge.case)
                 knowledge = self.knowledge if special else found.knowledge
                 notes = (_AS_LEAST_SQUARES,) * unpenalized + (_FOR_THE_EXAMPLE,) * (
@@ -250,6 +256,15 @@ class Readings:
         facts = tuple(f for f in context.facts if not (isinstance(f, Has) and f.term in off))
         kept = {old: new for old, new in rewrites.items() if old not in self.text.penalties}
         return replace(context, facts=facts, definitions={**context.definitions, **off}), kept
+
+
+def _holding_only_involved(claim: Claim, context: Context) -> Context:
+    """A derivative evaluates each symbol that it holds fixed, and the others have no values."""
+    if not context.observed and context.definitions.keys().isdisjoint(context.unknowns):
+        return context
+    involved = context.about(*terms_of(claim))[1]
+    unknowns = tuple(w for w in context.unknowns if w in involved or w not in context.definitions)
+    return replace(context, observed=context.observed.intersection(involved), unknowns=unknowns)
 
 
 def _outside_sums(term: n.Term, values: Mapping[n.Term, n.Term]) -> n.Term:

@@ -87,6 +87,9 @@ class Lexicon:
         self.index_letters = {"i", "j", *(index.name for index in sums)}
         pairs = (s.sub for s in self.symbols if _INDEX_PAIR.fullmatch(s.sub))
         self.index_letters.update(letter for pair in pairs for letter in pair if letter != ",")
+        entries = (node.indices for node in nodes if isinstance(node, n.Entry))
+        letters = (i.name for each in entries for i in each if isinstance(i, n.Symbol))
+        self.index_letters.update(letter for letter in letters if letter in ("k", "l", "h"))
         self._iterates = {
             (symbol.name, found[1])
             for symbol in self.symbols

@@ -1,6 +1,6 @@
 """The search for the simplest edit that makes a wrong line right."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -19,6 +19,7 @@ from symridge.terms import nodes as n
 from symridge.terms.build import ZERO
 from symridge.terms.claims import Claim, Relation
 from symridge.terms.context import terms_of
+from symridge.terms.sizes import Shape
 from symridge.terms.tree import children, symbols, walk
 
 EFFORT = 9_000
@@ -164,6 +165,14 @@ class Search:
         if self.trial.misfit and (clash := self.trial.misfit.span):
             places.sort(key=lambda site: not _overlaps(site.term.span, clash))
         return (edit for kind in kinds for site in places for edit in kind(site, self.scene))
+
+
+def is_explained(trial: Trial, shapes: Mapping[n.Symbol, Shape], continues: bool = False) -> bool:
+    """Whether undoing a known slip makes the line right."""
+    attempts: Sequence[Attempt] = ()
+    with suppress(SymridgeError):
+        attempts = trial.attempts(trial.claim)
+    return Search(trial, attempts, Scene(trial.claim, shapes, ()), continues).repair() is not None
 
 
 def _size(term: n.Term) -> int:

@@ -12,7 +12,7 @@ from symridge.notation.unicode import to_unicode
 from symridge.numeric.degree import degree
 from symridge.proof.judge import seems_true
 from symridge.terms import nodes as n
-from symridge.terms.build import add, bare, factors, is_zero, multiply, rational, summands
+from symridge.terms.build import add, bare, factors, is_zero, multiply, rational, subtract, summands
 from symridge.terms.claims import Claim
 from symridge.terms.context import terms_of
 from symridge.terms.meaning import shape_of
@@ -281,8 +281,9 @@ def _is_system(line: Line, unknown: n.Symbol) -> bool:
 
 
 def _is_needed(line: Line, unknown: n.Symbol) -> bool:
-    """Aw = Bw, which w = 0 satisfies, is a false identity; Aw = b is an equation."""
-    zero = n.Zero(line.context.shapes[unknown])
-    return not seems_true(
-        line.claim.mapped(lambda side: substitute(side, {unknown: zero})), line.context
-    )
+    """Aw = Bw, which w = 0 satisfies, is a false identity, and so is a + w = b + w. Aw = b is an
+    equation."""
+    zero, gap = n.Zero(line.context.shapes[unknown]), subtract(*terms_of(line.claim))
+    at_zero = line.claim.mapped(lambda side: substitute(side, {unknown: zero}))
+    cancels = Claim(gap, "=", subtract(*terms_of(at_zero)))
+    return not (seems_true(at_zero, line.context) or seems_true(cancels, line.context))
