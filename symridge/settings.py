@@ -1,5 +1,6 @@
 """A user's TOML file."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -17,9 +18,15 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise SymridgeError(f"Cannot read {path}: {error.strerror}.") from None
     if len(content) > MAX_SETTINGS_BYTES:
         raise LimitError(f"{path} holds more than the limit of {MAX_SETTINGS_BYTES:,} bytes.")
-    text = decoded(content, None, path)
+    lines = decoded(content, None, path).replace("\xa0", " ").splitlines()
     try:
-        return tomllib.loads("\n".join(text.splitlines()))
+        settings = tomllib.loads("\n".join(lines))
     except (ValueError, RecursionError) as error:
-        hint = " Put LaTeX in single quotes, as in '\\beta'." * ("\\" in str(error))
+        place = re.search(r"at line (\d+)", str(error))
+        line = lines[int(place[1]) - 1].strip()[:100] if place else ""
+        hint = f" The line is: {line}" * bool(line)
+        hint += "\nPut LaTeX in single quotes, as in '\\beta'." * ("\\" in str(error))
         raise SymridgeError(f"{path} is not valid TOML: {error}.{hint}") from None
+    if not settings:
+        raise SymridgeError(f"{path} is empty.")
+    return settings

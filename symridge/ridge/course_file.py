@@ -64,7 +64,7 @@ def read(source: Any) -> tuple[Lettering, Scale]:
 def _sorted(given: Mapping[str, Any]) -> dict[str, Any]:
     """The settings over those of their preset, with every letter in `letters`."""
     settings = {key.lower(): value for key, value in given.items() if key.lower() in _SETTINGS}
-    if (version := settings.get("format", FORMAT)) != FORMAT:
+    if str(version := settings.get("format", FORMAT)) != str(FORMAT):
         raise SymridgeError(f"the format is {version!r}, and this symridge reads format {FORMAT}.")
     loose = {key: value for key, value in given.items() if key.lower() not in _SETTINGS}
     letters, macros = _table(settings, "letters") | loose, _table(settings, "macros")
@@ -95,6 +95,8 @@ def _latex(entry: tuple[str, Any]) -> str:
     key, value = entry
     if not isinstance(value, str):
         raise SymridgeError(f"the value of {key} is LaTeX in single quotes.")
+    if not value:
+        raise SymridgeError(f"the value of {key} is empty.")
     # In double quotes TOML takes the \t of \theta for a tab, which no letter can mean.
     restored = value.translate({8: "\\b", 9: "\\t", 10: "\\n", 12: "\\f", 13: "\\r"})
     return restored.strip().strip("$").strip()

@@ -12,7 +12,7 @@ from symridge.ridge.fit import Fit
 from symridge.ridge.numbers.rounding import require_digits
 from symridge.ridge.numbers.values import Special, Value, sympy_column, value_at
 from symridge.ridge.setting import Setting
-from symridge.ridge.showing import decimal_of, value_data
+from symridge.ridge.showing import value_data
 from symridge.ridge.statistics.catalogue import (
     Result,
     chosen_names,
@@ -22,7 +22,6 @@ from symridge.ridge.statistics.catalogue import (
 )
 from symridge.ridge.statistics.measures import UndefinedError
 from symridge.ridge.statistics.tuning import Tuning
-from symridge.terms.nodes import Term
 
 if TYPE_CHECKING:
     from symridge.ridge.course import Notation
@@ -74,13 +73,6 @@ class Solution(Presentable):
     def decimals(self, digits: int | None = None) -> list[str | None]:
         """The coefficients, correctly rounded. None for one that depends on a symbol."""
         return [value.decimal(self._digits(digits)) for value in self.values]
-
-    def exact_terms(self) -> list[Term]:
-        """An irrational multiplier of degree above 2 stands in these as λ."""
-        return [value.term() for value in self.values]
-
-    def decimal_terms(self, digits: int | None = None) -> list[Term]:
-        return [decimal_of(value, self._digits(digits))[1] for value in self.values]
 
     def fitted_equation(self, digits: int | None = None) -> Line:
         return answer.fitted_equation(self.setting, self.values, self._digits(digits))

@@ -214,6 +214,7 @@ def test_format_1_opens(tmp_path):
     [
         FORMAT_1.replace("\n", "\r\n").encode("utf-8-sig"),
         FORMAT_1.encode("utf-16"),
+        FORMAT_1.replace("= 1", '=\xa0"1"'),
         FORMAT_1.replace("loss", "Loss").replace("1/2n", "1/(2N)").replace('"1/2"', "0.5"),
         FORMAT_1.replace("[letters]", "").replace("theta", '"θ"').replace('"T"', "'^{T}'"),
         FORMAT_1.replace("bold = true\n", "") + "bold = true\n",
@@ -221,6 +222,12 @@ def test_format_1_opens(tmp_path):
 )
 def test_a_file_as_people_save_it_reads_the_same(tmp_path, content):
     assert from_file(tmp_path, content) == from_file(tmp_path, FORMAT_1)
+
+
+@pytest.mark.parametrize(("content", "message"), [("", "is empty"), ("```toml", "line is: ```")])
+def test_a_broken_file_is_explained(tmp_path, content, message):
+    with pytest.raises(sr.SymridgeError, match=message):
+        from_file(tmp_path, content)
 
 
 def test_latex_in_double_quotes_is_understood_or_explained(tmp_path):
