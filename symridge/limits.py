@@ -3,6 +3,13 @@
 MAX_NESTING = 60
 """Brackets, braces and other constructs inside one another in a formula."""
 
+MAX_TERM_PARTS, MAX_MATRIX_NUMBERS, MAX_CHAIN_LINKS = 3_000, 10_000, 1_000
+"""The symbols and operations in one side of a step, the numbers in its matrices, and the relation
+signs in one piece of mathematics."""
+
+MAX_WRITTEN_EXPONENT = 100_000
+"""The size of an exponent that is a number, or is made of numbers."""
+
 MAX_EXPONENT = 64
 """The largest whole power of a term that is multiplied out."""
 
@@ -52,7 +59,7 @@ MAX_TABLE_DIGITS = 1_000_000_000
 """The digits of all the numbers of a table, once they are over a common denominator."""
 
 MAX_DIGITS = 10_000
-"""The significant digits of a decimal answer."""
+"""The significant digits of a decimal answer, and the digits of a number in a formula."""
 
 MAX_UNKNOWNS = 1_000
 """The unknowns of the system that is solved: the columns, or for plain ridge the rows if fewer."""
@@ -82,6 +89,9 @@ MAX_DOCUMENT_CHARACTERS = 3_000_000
 
 MAX_INPUTS = 500
 """The files that a document takes in."""
+
+MAX_PROBLEMS = 1_000
+"""The delimiters that are never closed, and the inputs that are left out, in one document."""
 
 MAX_MACRO_CALLS = 5_000
 """The macros that are expanded for one that the author wrote."""

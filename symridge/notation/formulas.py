@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import cast
 
-from symridge.errors import SymridgeError
+from symridge.errors import LimitError, SymridgeError
+from symridge.limits import MAX_CHAIN_LINKS
 from symridge.notation.clauses import STARTS, Clause, clauses, flattened, is_complete
 from symridge.notation.commands import typeset
 from symridge.notation.passages import Connective, Formula, Prose, Sign, Unreadable
@@ -146,6 +147,8 @@ def read_formulas(text: str, offset: int = 0, inline: bool = False) -> list[Pros
     """The passages of `text`, in order. Spans count from `offset`. Never raises."""
     try:
         tokens, labels = typeset(text, offset)
+        if len(tokens) > MAX_CHAIN_LINKS and sum(map(is_relation, tokens)) > MAX_CHAIN_LINKS:
+            raise LimitError(f"the formula has more than {MAX_CHAIN_LINKS:,} relation signs")
     except SymridgeError as error:
         span = offset, offset + len(text)
         return [Formula((Unreadable(str(error), error.span or span),), (), span, inline=inline)]

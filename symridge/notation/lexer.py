@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from symridge.errors import LimitError
-from symridge.limits import MAX_FORMULA_CHARACTERS
+from symridge.limits import MAX_DIGITS, MAX_FORMULA_CHARACTERS
 from symridge.notation.alphabet import LETTERS
 from symridge.notation.tokens import Token
 from symridge.notation.vocabulary import (
@@ -27,7 +27,7 @@ _TOKEN = re.compile(
     | (?P<letters>[A-Za-z]+)
     | (?P<comment>(?<![0-9])%[^\n]*|\\(?:mkern|kern|hskip|mskip)\s*-?[0-9.]*\s*[a-z]{{2}})
     | (?P<command>\\(?:operatorname\*|[A-Za-z]+|.|\Z))
-    | (?P<number>(?:[0-9]+(?:\.[0-9]+|\{{,\}}[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]{{1,4}}(?![0-9]))?)
+    | (?P<number>(?:[0-9]+(?:\.[0-9]+|\{{,\}}[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
     | (?P<SUP>[{SUPERSCRIPTS}]+) | (?P<SUB>[{SUBSCRIPTS}]+)
     | (?P<character>.) | \Z)""",
     re.VERBOSE | re.DOTALL,
@@ -112,6 +112,8 @@ def _number(value: str, start: int, end: int) -> Token:
     if re.fullmatch(r"[1-9][0-9]{0,2}\{,\}[0-9]{3}", value):
         return Token("BAD", "this comma may mark decimals or thousands", start, end)
     digits = value.replace("{,}", ".").lower()
+    if len(digits) > MAX_DIGITS or abs(float(digits.partition("e")[2] or 0)) > MAX_DIGITS:
+        raise LimitError(f"this number is past the limit of {MAX_DIGITS:,} digits", (start, end))
     return Token("NUMBER", "0" + digits if digits[0] == "." else digits, start, end)
 
 

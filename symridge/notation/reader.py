@@ -8,8 +8,9 @@ from typing import Any, cast
 from lark import Lark, Transformer, UnexpectedToken
 from lark.lexer import Lexer
 
-from symridge.errors import LimitError, NotationError
+from symridge.errors import NotationError
 from symridge.limits import MAX_NESTING
+from symridge.notation.bounds import require_modest
 from symridge.notation.commands import typeset
 from symridge.notation.derivatives import leibniz, with_derivatives
 from symridge.notation.operators import Prefix
@@ -37,7 +38,6 @@ from symridge.terms.nodes import (
     Term,
     Words,
 )
-from symridge.terms.tree import children
 
 _OUT_OF_PLACE = {
     "RELATION": "a term cannot hold the sign {}",
@@ -64,11 +64,7 @@ def read_tokens(tokens: list[Token]) -> Term:
     term = _parse(tokens)
     start, end = extent(tokens)
     if end - start > 2 * MAX_NESTING:
-        level = [term]
-        for _ in range(2 * MAX_NESTING):
-            if not (level := [child for node in level for child in children(node)]):
-                return term
-        raise LimitError("the formula is nested too deeply", (start, end))
+        require_modest(term, (start, end))
     return term
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from symridge.errors import Span
+from symridge.notation.bounds import modest_exponent
 from symridge.notation.tokens import (
     Token,
     closing,
@@ -181,7 +182,7 @@ def _raised(base: Term, tokens: list[Token], span: Span, parse: Parse) -> Term:
             return Transpose(_raised(base, tokens[:-1], span, parse), span=span)
     if values[0] == "*" or values in (["(", index, "("] for index in "ijkt"):
         raise refusal("this superscript is read on a single symbol only", tokens)
-    return Power(base, parse(tokens), span=span)
+    return Power(base, modest_exponent(parse(tokens)), span=span)
 
 
 def _is_comma_at(tokens: list[Token], position: int) -> bool:

@@ -129,6 +129,8 @@ class Evaluator:
             case n.IndexSum(body, n.Symbol() as index, n.Term() as lower, n.Term() as upper):
                 skipped = term.skipped and self._whole(term.skipped)
                 span = range(self._whole(lower), self._whole(upper) + 1)
+                if span.stop - span.start > MAX_EVALUATION_STEPS:
+                    raise LimitError(f"a sum here has more than {MAX_EVALUATION_STEPS:,} terms")
                 parts = (self.binding({index: v.scalar(k)})(body) for k in span if k != skipped)
                 if (first := next(parts, None)) is None:
                     raise InconclusiveError("a sum has no terms")

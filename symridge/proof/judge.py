@@ -47,7 +47,7 @@ def counterexample(claim: Claim | Has, context: Context) -> Counterexample | Non
     try:
         refuter = _refuter(claim, context)
         if isinstance(refuter, RoundingRefuter):
-            refuter.search(FOR_EQUATIONS, varied=True)
+            _search_digits(refuter)
         else:
             _decide(refuter.claim, refuter)
         return refuter.counterexample()
@@ -69,6 +69,12 @@ def seems_true(claim: Claim | Has, context: Context, instances: int = BEFORE_PRO
         return not refuter.search(instances) and bool(refuter.witnesses)
     except (*_UNDECIDED, ShapeError):
         return False
+
+
+def require_evaluable(term: n.Term, context: Context) -> None:
+    """Raises the LimitError of a term that is too large, which `seems_true` would swallow."""
+    with suppress(UnsupportedError, ShapeError, RecursionError):
+        Refuter(Claim(term, "=", term), context).search(1)
 
 
 def is_satisfiable(about: Sequence[n.Term], context: Context) -> bool:
@@ -96,7 +102,7 @@ def _equation(claim: Claim, context: Context) -> Judgement:
             return exact
         return Judgement(Verdict.UNCHECKED, "symridge judges an approximation only by its digits")
     refuter = RoundingRefuter(claim, context)
-    if refuter.search(FOR_EQUATIONS) or not refuter.witnesses:
+    if _search_digits(refuter) or not refuter.witnesses:
         return exact
     verdict = Verdict.PROVED if _is_closed(refuter) else Verdict.TESTED
     return Judgement(verdict, "right to the digits shown", (), exact.facts)
@@ -115,8 +121,20 @@ def _search_widely(refuter: Refuter) -> bool:
         for node in refuter.sampler.nodes
     )
     if isinstance(claim, Claim) and claim.relation in "=≈" and not by_cases:
-        return refuter.search(FOR_EQUATIONS, varied=True)
-    return refuter.search(FOR_INEQUALITIES, varied=True) or refuter.climb(2 * FOR_INEQUALITIES)
+        return refuter.search(FOR_EQUATIONS, varied=True) or refuter.search_far(scaling=False)
+    return (
+        refuter.search(FOR_INEQUALITIES, varied=True)
+        or refuter.climb(2 * FOR_INEQUALITIES)
+        or refuter.search_far(scaling=True)
+    )
+
+
+def _search_digits(refuter: RoundingRefuter) -> bool:
+    """The slack in one decimal can hide a slip in another, until a symbol is large or small."""
+    is_equation = isinstance(refuter.claim, Claim) and refuter.claim.relation == "="
+    return refuter.search(FOR_EQUATIONS) or (
+        is_equation and (refuter.search(2 * FOR_EQUATIONS, varied=True) or refuter.search_far(True))
+    )
 
 
 def _decide(claim: Claim | Has, refuter: Refuter) -> Judgement:

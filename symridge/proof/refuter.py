@@ -1,6 +1,7 @@
 """The search for a counterexample, by evaluating a claim on instances that meet the facts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
@@ -10,7 +11,7 @@ from time import thread_time
 
 from flint import arb, ctx, fmpq, fmpq_mat
 
-from symridge.errors import UndefinedError
+from symridge.errors import LimitError, UndefinedError, UnsupportedError
 from symridge.limits import MAX_JUDGING_SECONDS
 from symridge.numeric import values as v
 from symridge.numeric.convert import fraction, to_term
@@ -34,6 +35,14 @@ _MOST_SHRUNK = 40
 
 CLIMBS = 4
 """The closest calls of an inequality from which to look for a closer one."""
+
+_LARGER, _LARGER_FOR_BOUNDS, _LARGEST = (3, 5, 8), (12, 20, 32), 64
+"""The sizes tried after the usual ones. A bound such as ‖v‖₁ ≤ 4‖v‖₂ fails only from 17 up."""
+
+_FAR_SCALES = 3, -3, 10, -10
+"""The powers of ten by which one symbol at a time is multiplied."""
+
+_FAR_SECONDS = MAX_JUDGING_SECONDS / 8
 
 _STYLES: tuple[tuple[int, bool, bool], ...] = (
     *[(9, False, False), (9, False, True), (9, True, False), (3, True, False)],
@@ -91,6 +100,43 @@ class Refuter:
         if narrower.search(_AT_A_SPECIAL_CASE):
             self.refutation = narrower.refutation
         return self.refutation is not None
+
+    def search_far(self, scaling: bool) -> bool:
+        """Look at larger sizes and, if `scaling`, at extreme values. Whether it was refuted.
+
+        These instances can be too costly to evaluate, which says nothing of the claim.
+        """
+        deadline = self.sampler.deadline
+        for draws in self._far_scales() if scaling else (), self._far_sizes(scaling):
+            self.sampler.deadline = thread_time() + _FAR_SECONDS
+            with suppress(LimitError, UnsupportedError):
+                for draw in draws:
+                    if self.refutation or thread_time() > self.sampler.deadline:
+                        break
+                    instance, true = self._try(draw)
+                    self.refutation = None if true else instance
+        self.sampler.deadline = deadline
+        return self.refutation is not None
+
+    def _far_scales(self) -> Iterator[Callable[[], Instance]]:
+        source = Source(self._random)
+        for power, start, symbol in product(_FAR_SCALES, self.witnesses[:2], self.sampler.movable):
+            yield partial(self.sampler.scaled, start, source, symbol, fmpq(10) ** power)
+
+    def _far_sizes(self, is_bound: bool) -> Iterator[Callable[[], Instance]]:
+        """Tall and wide, and also just past each number in the claim."""
+
+        def drawn(least: int, attempt: int, reach: int) -> Instance:
+            source = Source(self._random, reach)
+            sizes = self.sampler.sizes(source, attempt, least)
+            return self.sampler.draw(source, attempt, sizes=sizes)
+
+        numbers = (node.value for node in self.sampler.nodes if isinstance(node, n.Number))
+        past = {int(number) + 1 for number in numbers if 4 <= number < _LARGEST}
+        for least in sorted({*_LARGER, *_LARGER_FOR_BOUNDS * is_bound, *past}):
+            for attempt, reach in product((0, 1), (9, 1)[: 1 + is_bound]):
+                if self.sampler.names:
+                    yield partial(drawn, least, attempt, reach)
 
     def climb(self, steps: int) -> bool:
         """Narrow the gap of a scalar inequality by small changes. Whether it was refuted."""

@@ -138,6 +138,8 @@ def _workbook_sheets(content: bytes, path: Path) -> list[Sheet]:
                     if any(map(str.strip, row)):
                         rows.append((line, row))
                 sheets.append(Sheet(rows, name=sheet.title))
-    except (zipfile.BadZipFile, LookupError, OSError, SyntaxError, TypeError, ValueError):
+    except (LimitError, MemoryError):
+        raise
+    except Exception:  # Damage surfaces as any error of zipfile, zlib, the XML parser or openpyxl.
         raise SymridgeError(f"{path} is not an .xlsx workbook, or it is damaged.") from None
     return sheets

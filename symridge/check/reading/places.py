@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from symridge.check.reading.traced import Traced
 from symridge.errors import LimitError, Span
-from symridge.limits import MAX_DOCUMENT_CHARACTERS
+from symridge.limits import MAX_DOCUMENT_CHARACTERS, MAX_PROBLEMS
 
 NOTE = "\u2063"
 """Stands in the text for a directive or a problem, and is white space to every reader."""
@@ -115,6 +115,9 @@ class Sheets:
 
     def problem(self, cause: str, origin: Span) -> Traced:
         self.problems[origin[0]] = cause
+        if len(self.problems) > MAX_PROBLEMS:
+            many = f"and there are more than {MAX_PROBLEMS:,} such faults"
+            raise LimitError(f"{self.place(origin[0])}: {cause}, {many}.")
         return Traced.standing_for(NOTE, origin)
 
 

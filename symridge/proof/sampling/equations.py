@@ -177,7 +177,13 @@ def _particular_solution(matrix: Plain, right: Plain) -> Plain:
         # Secant steps on a nonlinear equation multiply the digits each time.
         if columns * max(entry.height_bits() for entry in matrix.entries()) > MAX_SOLVED_BITS:
             raise UndefinedError("the numbers that satisfy the equations in force are too long")
-        return f.pseudoinverse(matrix) * right
+        # The shortest solution of independent rows. Whether it meets the others is checked later.
+        echelon, count = matrix.transpose().rref()
+        if not count:
+            return fmpq_mat(columns, 1)
+        kept = [next(i for i, entry in enumerate(row) if entry) for row in echelon.tolist()[:count]]
+        basis, wanted = (fmpq_mat([m.tolist()[i] for i in kept]) for m in (matrix, right))
+        return basis.transpose() * (basis * basis.transpose()).solve(wanted)
     if rows < columns:
         return matrix.transpose() * v.inverse(matrix * matrix.transpose()) * right
     return v.inverse(matrix.transpose() * matrix) * matrix.transpose() * right

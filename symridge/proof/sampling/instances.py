@@ -106,7 +106,7 @@ class Sampler:
         sizes: Mapping[str, int] | None = None,
     ) -> Instance:
         """Even attempts start with the first size the largest, and odd ones the smallest."""
-        sizes, context = sizes or self._sizes(source, attempt), self.context
+        sizes, context = sizes or self.sizes(source, attempt), self.context
         measure = Evaluator(context, {}, sizes).size
         values = {}
         for symbol in self.free:
@@ -131,9 +131,7 @@ class Sampler:
     def nudged(self, instance: Instance, source: Source, scaling: bool) -> Instance:
         """A neighbour: one symbol is scaled, or moved part of the way to a new draw."""
         random, values = source.random, dict(instance.value.values)
-        movable = [
-            s for s in self.free if s not in self.context.indices and s not in self._counters
-        ]
+        movable = self.movable
         if not scaling:
             movable = [s for s in movable if v.dimensions(values[s]) != (1, 1)] or movable
         symbol, step = (
@@ -148,6 +146,10 @@ class Sampler:
         else:
             new = draw(source, *v.dimensions(old), properties)
             values[symbol] = old + new * step * _magnitude(old) / _magnitude(new)
+        return self.completed(values, instance.value.sizes, source)
+
+    def scaled(self, instance: Instance, source: Source, symbol: n.Symbol, by: fmpq) -> Instance:
+        values = {**instance.value.values, symbol: instance.value(symbol) * by}
         return self.completed(values, instance.value.sizes, source)
 
     def completed(
@@ -168,6 +170,11 @@ class Sampler:
         return Instance(value, solved)
 
     @cached_property
+    def movable(self) -> list[n.Symbol]:
+        """The free symbols that need not be whole numbers."""
+        return [s for s in self.free if s not in self.context.indices and s not in self._counters]
+
+    @cached_property
     def _counters(self) -> set[n.Symbol]:
         """Scalars that must be whole: the k of Aᵏ for a matrix A, and of (−1)ᵏ."""
         exponents = (
@@ -186,8 +193,8 @@ class Sampler:
         ]
         return self.context.reached([*compounds, *(t for e in self.equations for t in terms_of(e))])
 
-    def _sizes(self, source: Source, attempt: int) -> dict[str, int]:
-        """Different sizes from 2 up. Two are equal only where a fact requires it."""
+    def sizes(self, source: Source, attempt: int, least: int = 2) -> dict[str, int]:
+        """Different sizes from the least up. Two are equal only where a fact requires it."""
         count, random = len(self.names), source.random
         spare = 0 if attempt < 2 or source.small else 9 if attempt % 16 == 14 else 2
         stated = [
@@ -200,7 +207,7 @@ class Sampler:
         ]
         choices = [
             size
-            for size in range(2, 2 + count + spare + len(self._fixed))
+            for size in range(least, least + count + spare + len(self._fixed))
             if size not in self._fixed
         ]
         for trial in range(200):

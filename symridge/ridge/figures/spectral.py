@@ -58,7 +58,7 @@ def rotation_of(scene: Scene) -> Rotation:
 
 
 def _spectrum(hessian: fmpq_mat) -> tuple[fmpq_mat, fmpq_mat, fmpq]:
-    """The vectors, values and tolerance; of long numbers, only to the digits that a drawing needs."""
+    """Vectors, values and tolerance. Long numbers get only the digits that a drawing needs."""
     if hessian.nrows() * max(entry.height_bits() for entry in hessian.entries()) <= _SHORT_BITS:
         found = spectrum(hessian)
         return found.vectors, found.values, found.tolerance
