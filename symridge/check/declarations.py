@@ -24,6 +24,7 @@ _REGULARITY = {
     Property.INVERTIBLE,
     Property.FULL_COLUMN_RANK,
 }
+_DESIGNS: set[n.Term] = {n.Symbol(name) for name in habits.DESIGNS}
 _CUES = {Cue.DEFINE, Cue.ASSUME, Cue.CASE}
 
 
@@ -177,8 +178,7 @@ class Declarations:
         if cued and not says(link, Says.IN_PASSING):
             # H² = H, of an H that is defined, is judged first, and assumed only if it can hold.
             return claim.relation != "=" or not any(
-                isinstance(s, Has) and s.term not in map(n.Symbol, habits.DESIGNS)
-                for s in determined
+                isinstance(s, Has) and s.term not in _DESIGNS for s in determined
             )
         if determined:
             return False

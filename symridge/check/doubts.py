@@ -70,6 +70,7 @@ def doubt(line: Line, attempt: Attempt, after_a_claim: bool, unused: Set[n.Symbo
         _defined_later,
         _unrelated,
         _condition,
+        _other_fit,
     )
     return next(filter(None, (rule(refuted) for rule in rules)), None)
 
@@ -180,6 +181,14 @@ def _condition(refuted: _Refuted) -> str | None:
         and not _varied(line.claim)
     ):
         return 'this holds only in some cases, and no word such as "if" makes it an assumption'
+    return None
+
+
+def _other_fit(refuted: _Refuted) -> str | None:
+    link, steps = refuted.line.link, refuted.line.readings.text.steps
+    fits = [step for step in steps if step.claim and is_fitted_line(step.claim)]
+    if link in fits[1:]:
+        return "the text has several fitted models, and does not say whose this is"
     return None
 
 

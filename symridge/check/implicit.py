@@ -95,11 +95,14 @@ def _update(written: Claim, link: Link, text: Understanding) -> Claim | None:
 def _fitted_line(written: Claim, knowledge: Knowledge) -> Claim | None:
     """ŷ = 0.5 + 0.4x says that the solution is (0.5, 0.4)."""
     left, run = written.left, knowledge.run
+    estimates = [s for s in knowledge.context.definitions if names.is_generic_solution(s)]
+    subjects = (*run.names, *run.unknowns) if run else estimates[::-1]
+    subject = next((s for s in subjects if run or s.name in habits.UNKNOWNS[:4]), None)
     if not (
         isinstance(left, n.Symbol)
         and left.name == "y"
         and knowledge.example
-        and run
+        and subject
         and written.relation in "=≈"
     ):
         return None
@@ -115,4 +118,4 @@ def _fitted_line(written: Claim, knowledge: Knowledge) -> Claim | None:
             (negate(multiply(*slope)) if isinstance(sloped, n.Negate) else multiply(*slope),),
         )
     )
-    return Claim(next(iter(run.names), run.unknowns[0]), written.relation, column)
+    return Claim(subject, written.relation, column)

@@ -254,6 +254,8 @@ class Lines:
         def attempts(claim: Claim) -> list[Attempt]:
             return [reading.attempt for reading in readings.of(settle(claim, head or claim.left))]
 
+        if is_fitted_line(written) and self.knowledge.example:
+            return Ruling(link, Verdict.UNCHECKED, _FITTED_LINE)
         try:
             lines = settle(written, head or written.left)
         except ShapeError as error:

@@ -42,12 +42,14 @@ class Text:
         self._section_starts = declarations.sections
         self._said_of: dict[n.Symbol | None, list[int]] = defaultdict(list)
         for number, each in enumerate(self._said):
-            for symbol in symbols(*written_terms(each.statement)) or [None]:
+            subjects: Sequence[n.Symbol | None] = symbols(*written_terms(each.statement))
+            for symbol in subjects or [None]:
                 self._said_of[symbol].append(number)
 
     def parts(self) -> list[Part]:
         """Whole sections, unless one is very long."""
-        cuts, count, left, section = [], 0, len(self.steps), 0
+        cuts: list[int] = []
+        count, left, section = 0, len(self.steps), 0
         for passage, group in groupby(self.links, key=lambda link: link.passage):
             first, *_ = links = list(group)
             opens = first.section > section or (count >= 4 * PART and wording.starts_afresh(first))

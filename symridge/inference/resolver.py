@@ -71,6 +71,10 @@ class Resolver:
                 return n.Transpose(self(base), span=term.span, brackets=term.brackets)
             case n.Power(n.Symbol("e", "", "", ""), exponent) if symbols(exponent):
                 return n.Apply("exp", (self(exponent),), span=term.span)
+            case n.Divide(top, n.Multiply((n.Symbol("d", "") as d, n.Power(brackets="(")))) if (
+                factors(top)[0] == d
+            ):
+                raise UnsupportedError("symridge cannot read this derivative's variable", term.span)
             case n.Derivative():
                 return self._derivative(term)
             case n.IndexSum():

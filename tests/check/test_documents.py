@@ -211,3 +211,18 @@ def test_a_value_cannot_be_put_for_the_name_of_a_function():
     name = n.Symbol("f")
     with pytest.raises(sr.SymridgeError, match="both a function and a value"):
         substitute(n.Call(name, (n.Symbol("w"),)), {name: n.Number("2")})
+
+
+def test_a_fitted_line_is_a_claim_but_a_second_one_may_be_of_another_fit():
+    example = (
+        r"Let $X = \begin{bmatrix} 1 & 0 \\ 1 & 1 \end{bmatrix}$, $\lambda = 1$ and "
+        r"$y = \begin{bmatrix} 1 \\ 3 \end{bmatrix}$. $$\hat\theta = (X^TX + \lambda I)^{-1}X^Ty$$"
+    )
+    right, other = r"$$\hat y = 1 + 1x$$", r"$$\hat y = 1 + 2x$$"
+    assert last(example, right) == "proved"
+    assert last(example, other) == "wrong"
+    assert last(example, right, "The other line is", other) == "unchecked"
+
+
+def test_a_derivative_by_a_square_is_not_read_as_a_fraction():
+    assert last(r"$$\frac{d}{d(\delta^2)} \delta^4 = 2\delta^2$$") != "wrong"

@@ -27,7 +27,8 @@ def switched_off(line: Line) -> Premise | None:
     if not (line.opens_an_equation and is_zero(line.claim.right) and is_one_value):
         return None
     remark = (
-        line.link.formula.inline
+        isinstance(left, n.Symbol)
+        and line.link.formula.inline
         and not line.is_alone
         and line.is_scalar(left)
         and not line.is_unknown(left)
