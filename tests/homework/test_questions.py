@@ -210,3 +210,9 @@ def test_a_course_s_letters_reach_the_key_and_clashing_ones_make_way():
     assert r"\vx" not in found.setup
     assert verdict(found, found.parts[0].name, column(found.parts[0].numbers)).passed
     assert r"\vx" in render(made.sheet(), "article").partition(r"\begin{document}")[0]
+
+
+def test_the_proof_of_the_mean_squared_error_leaves_least_squares_out():
+    steps = entry("prove:topic=bias-variance", "mean").parts[0].steps
+    assert steps[-1].startswith("M =")
+    assert not any("LS" in step for step in steps)

@@ -1,22 +1,25 @@
 """Ruling on the steps that hold for any numbers, with the checker."""
 
-import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import replace
 
 from symridge.check.checker import rule_on
+from symridge.check.links import Link
+from symridge.check.names import named
 from symridge.check.report.steps import Step, checked_file
 from symridge.check.rulings import Ruling
 from symridge.errors import Span, SymridgeError
 from symridge.homework.grading.sections import Section
+from symridge.homework.grading.task import BUDGET, Task
 from symridge.notation.passages import Formula, Prose, Sign
 from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
+from symridge.terms.build import is_zero
+from symridge.terms.tree import symbols
 
 _BREAK = Prose("\n\n", (0, 0))
 _WORDS_AFTER = 500
 """The characters after a step in which "where …" may explain it."""
-_ASSUMES = re.compile(r"assum|redefines|fixes|a case|mentioned|the text does not|equation|numbers")
 _ASSUMED = "this is assumed, but the question does not grant it"
 _IN_WORDS = "this rests on something that is said in words, which a person should confirm"
 
@@ -70,17 +73,32 @@ def _steps(
         rulings = rule_on(source, section.task.given)
     except SymridgeError as error:
         return {s: Step(source.locate(s[0]), Verdict.UNCHECKED, str(error)) for s in wanted}
-    return {
-        each.link.span: checked_file(source, [_strictly(each, section, len(setup))], []).steps[0]
-        for each in rulings
-        if each.link.passage >= len(setup) and each.link.span in wanted
-    }
+    steps, seen = {}, set(section.task.symbols)
+    for each in (ruling for ruling in rulings if ruling.link.passage >= len(setup)):
+        if each.link.span in wanted:
+            strict = _strictly(each, section.task, seen, len(setup))
+            steps[each.link.span] = checked_file(source, [strict], []).steps[0]
+        seen.update(each.link.symbols if each.link.sign and each.verdict == Verdict.GIVEN else ())
+    return steps
 
 
-def _strictly(ruling: Ruling, section: Section, start: int) -> Ruling:
-    """A student may name things, but may assume nothing."""
-    overrules = "defines" in ruling.reason and ruling.link.head in section.task.symbols
-    if ruling.verdict == Verdict.GIVEN and (overrules or _ASSUMES.search(ruling.reason)):
+def _is_granted(link: Link, task: Task, seen: Set[n.Symbol]) -> bool:
+    """A student may name things and state the conditions of a minimum, but may assume nothing."""
+    if link.claim is None or link.claim.relation not in ("=", ":="):
+        return True
+    names = (named(side) for side in (link.head, *link.terms) if isinstance(side, n.Term))
+    if any(name and name not in seen and name.name != "I" for name in names):
+        return True
+    chain = [term for each in link.chain for term in each.terms]
+    is_on_unknown = any(symbol.name == task.letter for symbol in symbols(*chain)) or any(
+        isinstance(term, n.Derivative) for term in chain
+    )
+    is_condition = is_zero(link.claim.right) or (task.has_budget and BUDGET in link.symbols)
+    return is_on_unknown and is_condition and not named(link.claim.left)
+
+
+def _strictly(ruling: Ruling, task: Task, seen: Set[n.Symbol], start: int) -> Ruling:
+    if ruling.verdict == Verdict.GIVEN and not _is_granted(ruling.link, task, seen):
         return replace(ruling, verdict=Verdict.UNCHECKED, reason=_ASSUMED)
     is_from_setup = ruling.cause and ruling.cause.passage < start
     return replace(ruling, verdict=Verdict.UNCHECKED, cause=None) if is_from_setup else ruling

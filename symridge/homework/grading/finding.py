@@ -91,13 +91,17 @@ class _Finder:
         if value.name and (kin := task.kin(value.name)):
             return kin
         sized = [part for part in task.numeric if len(part.exact) == len(value)]
-        is_described = value.name is None and not any(map(symbols, statement.terms))
-        if not is_described:
-            return [part for part in sized if len(value) > 1 and self._computes(statement, part)]
         sentence = wording.last_sentence(statement.before) + statement.after
-        bases = quantities_in(sentence)[-1:]
-        if named := [part for part in sized if task.names[part].base.strip("‖²") in bases]:
+        bases = ["g"] if isinstance(statement.head, n.Derivative) else quantities_in(sentence)[-1:]
+        named = [part for part in sized if task.names[part].base.strip("‖²") in bases]
+        if value.name or any(map(symbols, statement.terms)):
+            if named and not value.name and (bases == ["g"] or wording.equates(statement.before)):
+                return named
+            return [part for part in sized if len(value) > 1 and self._computes(statement, part)]
+        if named:
             return named
+        if kinds_in(sentence):  # "Ridge" and "least squares" are said of coefficients.
+            sized = [part for part in sized if part in task.kin(Name(task.letter))] or sized
         if is_a_point(value, task) and not wording.announces(statement.before):
             return []
         is_led_to = kinds_in(sentence) or wording.part_letter(sentence)

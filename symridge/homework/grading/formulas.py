@@ -9,14 +9,14 @@ from symridge.homework.grading.naming import name_of
 from symridge.homework.grading.results import Outcome, PartResult
 from symridge.homework.grading.sections import Section
 from symridge.homework.grading.statements import Statement
-from symridge.homework.grading.steps import Judged
+from symridge.homework.grading.steps import Judged, is_on_the_objective
 from symridge.homework.grading.task import term_of
 from symridge.homework.key import Part
-from symridge.inference.habits import OBJECTIVES
-from symridge.notation.passages import Prose
+from symridge.notation.passages import Formula, Prose
 from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
-from symridge.terms.tree import substitute, symbols, walk
+from symridge.terms.claims import Claim
+from symridge.terms.tree import substitute, symbols
 
 _LINE = re.compile(
     r"(?i)\b(?:(?P<from>from|after|follows?|in the) )?"
@@ -76,7 +76,7 @@ def formula_part(section: Section, part: Part, steps: Sequence[Judged] | None) -
     """With no `steps`, the text may quote wrong lines, and only its formula counts."""
     offered = list(_offered(section, part))
     if not offered:
-        sides = (side for statement in section.statements for side in statement.sides)
+        sides = (side for p in section.written if isinstance(p, Formula) for side in p.sides)
         has_symbols = any(not isinstance(side, n.Term) or symbols(side) for side in sides)
         if has_symbols or wording.length(section.words) > 25:
             remark = "No formula with the name of the question was found."
@@ -103,6 +103,7 @@ def formula_part(section: Section, part: Part, steps: Sequence[Judged] | None) -
     ):
         return result(Outcome.UNCLEAR, "Several different formulas are given.")
     steps, is_asked = steps or [], steps is not None
+    has_progress = any(_is_progress(section, each) for each in steps)
     wrong = [each.step.line for each in steps if each.verdict == Verdict.WRONG]
     if is_right and (wrong or (differ and is_asked)):
         where = f"line {wrong[0]}" if wrong else "an earlier one"
@@ -112,7 +113,7 @@ def formula_part(section: Section, part: Part, steps: Sequence[Judged] | None) -
         cause = f"The formula looks {looks}, but line {unchecked[0]} could not be checked."
         return result(Outcome.UNREAD, cause)
     if is_right:
-        if is_asked and not any(map(_is_progress, steps)):
+        if is_asked and not has_progress:
             return result(Outcome.UNCLEAR, "The formula is right, but no step leads to it.")
         return result(Outcome.RIGHT)
     for other in part.alternatives:
@@ -120,41 +121,39 @@ def formula_part(section: Section, part: Part, steps: Sequence[Judged] | None) -
             return result(
                 Outcome.CONVENTION, "Use the objective that the sheet states.", other.convention
             )
-    if len(wrong) == 1 and any(map(_is_progress, steps)):
+    if len(wrong) == 1 and has_progress:
         return result(Outcome.SLIP, f"It is in line {wrong[0]}.")
     if not wrong and is_asked:
         return result(Outcome.UNCLEAR, "The formula is wrong, but no step was found to be.")
     return result(Outcome.WRONG)
 
 
-def _is_progress(each: Judged) -> bool:
-    """A step on the objective, its gradient, or an equation for its minimiser."""
-    terms, grounds = each.statement.terms, each.step.grounds
-    if name_of(each.statement.head) or len(set(terms)) < 2:
+def _is_progress(section: Section, each: Judged) -> bool:
+    """A step on the objective or its gradient, or an equation that the minimiser must solve."""
+    task, step = section.task, each.step.content
+    if not isinstance(step, Claim) or task.kin(name_of(each.statement.head), "formula"):
         return False
-    is_on_objective = any(
-        isinstance(node, n.Derivative) or (isinstance(node, n.Symbol) and node.name in OBJECTIVES)
-        for term in terms
-        for node in walk(term)
+    left, right = (
+        {s.name for s in symbols(substitute(side, section.abbreviations))}
+        for side in (step.left, step.right)
     )
-    is_equation = "solution" in grounds or "zero" in grounds or each.verdict == Verdict.CARRIED
-    return is_equation or (is_on_objective and each.verdict.passed)
+    # An identity, which says nothing of the minimiser, has the same letters on both sides.
+    is_equation = task.letter in left | right and left != right and len(left | right) > 2
+    if is_equation and each.verdict != Verdict.WRONG:
+        return each.statement.head not in section.abbreviations
+    is_on_objective = is_on_the_objective(each.statement.terms) and step.left != step.right
+    return each.verdict == Verdict.CARRIED or (each.verdict.passed and is_on_objective)
 
 
 def _offered(section: Section, part: Part) -> Iterator[tuple[Statement, n.Term]]:
     """Each formula for the part, with the student's abbreviations written out."""
-    task, defined = section.task, dict[n.Term, n.Term]()
-    for statement in section.statements:
-        head = statement.head
-        is_new = (
-            isinstance(head, n.Symbol) and head.name != task.letter and head not in task.symbols
-        )
-        if head and isinstance(head, n.Term) and is_new and len(statement.terms) > 1:
-            defined.setdefault(head, substitute(statement.terms[1], defined))
+    task = section.task
     for statement in section.statements:
         last, relations = statement.sides[-1], {sign.relation for sign in statement.signs}
         is_named = part in task.kin(name_of(statement.head), "formula") and relations <= {"=", ":="}
-        if is_named and isinstance(last, n.Term):
-            formula = substitute(last, defined)
+        is_placed = not relations and wording.part_letter(statement.before[-12:]) == part.label
+        is_meant = (is_named or is_placed) and not wording.sets_aside(statement.before)
+        if is_meant and isinstance(last, n.Term):
+            formula = substitute(last, section.abbreviations)
             if all(symbol.name != task.letter for symbol in symbols(formula)):
                 yield statement, formula

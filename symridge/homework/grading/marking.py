@@ -21,6 +21,8 @@ from symridge.homework.grading.working import lines_of
 from symridge.homework.key import Question
 
 _QUESTION_IN_NAME = re.compile(r"(?i)(?<![a-z])(?:q|question|problem)[ _-]?(\d\d?)(?!\d)")
+_ADVICE_ON_OPTIONS = re.compile(r" If [^.]* --[^.]*\.$")
+"""Those of `check`, which `grade` does not have."""
 _MOST_STEPS = 200
 """Those of one question that a feedback page shows."""
 
@@ -34,7 +36,7 @@ def marked(questions: Sequence[Question], files: Sequence[File]) -> list[Questio
         try:
             source = read_alone(file.path, respelled)
         except SymridgeError as error:
-            cause = str(error).replace(str(file.path), file.name.name)
+            cause = _ADVICE_ON_OPTIONS.sub("", str(error).replace(str(file.path), file.name.name))
             unread.append(f"{file.name.name} was not read. {cause}")
             continue
         named = [int(number) for number in _QUESTION_IN_NAME.findall(file.name.stem)]

@@ -51,6 +51,8 @@ class Meanings:
         is_plain = part is None or task.names[part].label == LEAST_SQUARES
         if is_plain and self._tries_no_penalty:
             found += [replace(each, meanings={**known, task.penalty: ZERO}) for each in found]
+        if task.start:
+            found.append(replace(found[0], meanings={**known, n.Symbol(task.letter): task.start}))
         for root in task.eigenvalues if part is None else ():
             roots: dict[n.Term, n.Term] = {
                 n.Symbol(letter): rational(root) for letter in ROOT_LETTERS

@@ -28,7 +28,7 @@ _QUANTITIES = {
     "b": r"bias",
     "v": r"var|variance",
     "m": r"mse|mean squared error",
-    "g": r"gradient",
+    "g": r"grad|gradient",
     "c": r"decay(?: factor)?",
     "d": r"det|determinant",
     "f": r"(?:shrinkage )?factors",
@@ -39,7 +39,8 @@ _QUANTITIES = {
 }
 """Words for a quantity, by the name that it usually has."""
 _ENTRY_WORDS = re.compile(
-    r"(?i)(?:(intercept|offset|constant)|slope)\b(?: (?:is|of|equals|about))*[\s:=≈]*$"
+    r"(?i)(?:(intercept|offset|constant)|slope)\b(?: (?:is|of|equals|about))*"
+    r"(?: ?=[^\n,;=]+(?==))*[\s:=≈*]*$"
 )
 
 
@@ -98,6 +99,8 @@ def name_of(term: object) -> Name | None:
             return name._replace(base=f"‖{name.base}‖")
         case n.Apply("tr", (inner,)) if (name := name_of(inner)) and name.base == "v":
             return name
+        case n.Apply("tr", (n.Symbol("H", "" | r"\lambda"),)):
+            return Name("df")
         case n.Multiply((head, argument)) if argument.brackets and (name := name_of(head)):
             return _called(name, argument)
         case n.Multiply(letters) if len(letters) > 1 and not letters[0].brackets:

@@ -14,7 +14,7 @@ from symridge.homework.grading.results import Outcome, PartResult
 from symridge.homework.grading.sections import Section
 from symridge.homework.grading.statements import with_numbers_from_words
 from symridge.homework.grading.steps import Judged, judged
-from symridge.homework.grading.task import DESIGN, exact
+from symridge.homework.grading.task import DESIGN, exact, term_of
 from symridge.homework.grading.values import EXACT, is_a_point, is_model, is_rounded
 from symridge.homework.grading.working import Working
 from symridge.homework.key import Alternative, Part
@@ -24,7 +24,7 @@ from symridge.numeric.convert import fraction
 from symridge.numeric.values import Plain
 from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
-from symridge.terms.tree import symbols
+from symridge.terms.tree import symbols, walk
 
 _NEAR = Fraction(2, 100)
 _MANY_WORDS = 25
@@ -79,7 +79,7 @@ def numeric_parts(section: Section) -> tuple[dict[Part, PartResult], list[Judged
     taken = {part: final.exact for part, final in finals.items() if not final.equals(part.exact)}
     working = Working(task, section.statements, answers, conventions, taken)
     steps = judged(section, list(working.lines()))
-    marker = _Marker(section, answers, finals, steps)
+    marker = _Marker(section, answers, finals, steps, working)
     return {part: marker.result(part) for part in task.numeric}, steps
 
 
@@ -89,6 +89,7 @@ class _Marker:
     answers: Answers
     finals: dict[Part, _Final]
     steps: list[Judged]
+    working: Working
 
     def result(self, part: Part) -> PartResult:
         found, final = self.answers.standing[part], self.finals.get(part)
@@ -194,7 +195,7 @@ class _Marker:
         for twin in self.section.task.numeric:
             if len(twin.exact) > 1 and final.equals(twin.exact):
                 return Outcome.WRONG, f"This is the answer to ({twin.label})."
-        if slip := self._slip(part, final):
+        if slip := self._slip(part, final) or self._slip_behind(part, final):
             return Outcome.SLIP, f"It is in line {slip}."
         return Outcome.WRONG, ""
 
@@ -215,16 +216,24 @@ class _Marker:
             for part, final in self.finals.items()
         )
 
+    def _slip_behind(self, part: Part, final: _Final) -> int | None:
+        line = self.working.slip_behind(part, final.range)
+        return next((each.step.line for each in self.steps if line and each.line is line), None)
+
     def _slip(self, part: Part, final: _Final) -> int | None:
         """The line of the one slip from which the answer follows."""
         own = [each for each in self._own(part) if self.answers.part_of(each.statement) is part]
         false = [each for each in own if each.is_false]
         causes = {each.step.cause or each.step.place for each in false}
-        slip = next((each for each in self.steps if {each.step.place} == causes), None)
+        steps = (each for each in (*false, *self.steps) if each.verdict == Verdict.WRONG)
+        slip = next((each for each in steps if {each.step.place} == causes), None)
         if slip is None:
             return None
         line = slip.line
         is_final = line and isinstance(line.right, n.Term) and is_worked_out(line.right)
+        is_formula = line and not line.position and _is_another_formula(line.right, part)
+        if slip in own and is_formula and not any(map(_is_arithmetic, self._own(part))):
+            return None  # Another formula, with nothing right before it, is no slip.
         if slip in own and (is_final or is_model(slip.statement)):
             # The slip is in the answer itself, so the working before it must earn the marks.
             has_working = any(map(_is_arithmetic, own if len(part.exact) == 1 else self._own(part)))
@@ -244,6 +253,15 @@ def _is_arithmetic(each: Judged) -> bool:
     is_copy = len(terms) == 2 and isinstance(terms[0], n.Symbol)
     has_numbers = not all(map(symbols, terms))
     return bool(each.line) and each.verdict.passed and has_numbers and not is_copy
+
+
+def _is_another_formula(side: object, part: Part) -> bool:
+    """One with other letters than the model's, and so not a miscopied sign or factor."""
+    if not isinstance(side, n.Term) or not symbols(side):
+        return False
+    has_numbers = any(isinstance(node, n.Matrix | n.Listing) for node in walk(side))
+    model = symbols(term_of(part.formula)) if part.formula else []
+    return not has_numbers and set(symbols(side)) != set(model)
 
 
 def _pairs(final: _Final, part: Part) -> list[tuple[Fraction, Fraction]]:

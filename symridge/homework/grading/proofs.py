@@ -1,29 +1,37 @@
-"""The outcome of a proof. True steps alone do not make one, so most go to a person."""
+"""The outcome of a proof, by any route.
 
-from collections.abc import Hashable, Iterable, Sequence
+The checker passes a true claim however it was reached, so true steps alone make no proof. They must
+also lead up to the claim; where that is in doubt, a person decides.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
+from dataclasses import replace
 
 from symridge.homework.grading import wording
 from symridge.homework.grading.results import Outcome, PartResult
 from symridge.homework.grading.sections import Section
-from symridge.homework.grading.steps import Judged
+from symridge.homework.grading.statements import Statement
+from symridge.homework.grading.steps import Judged, is_on_the_objective
 from symridge.homework.key import Part
 from symridge.notation.formulas import read_formulas
-from symridge.notation.passages import Formula
+from symridge.notation.passages import Formula, Passage
 from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
 from symridge.terms.claims import Claim
-from symridge.terms.tree import children
+from symridge.terms.tree import children, substitute, symbols, walk
 
 _FEW_WORDS = 15
 _SHARE_OF_THE_MODEL = 2 / 3
+_LEAST_STEPS = 2
+"""Those before the one that arrives at the claim."""
 
 
 def proof_part(section: Section, part: Part, steps: Sequence[Judged]) -> PartResult:
     def result(outcome: Outcome, remark: str = "") -> PartResult:
         return PartResult(part.label, outcome, remark)
 
-    claim = _sides(part.exact)
-    stated = claim | _forms(p for p in section.task.setup if isinstance(p, Formula))
+    claim = _sides(read_formulas(part.exact[0]))
+    stated = set(map(_form, [*claim, *_sides(section.task.setup)]))
     written = {_form(term) for statement in section.statements for term in statement.terms}
     is_read = all(len(each.terms) == len(each.sides) for each in section.statements)
     if written <= stated and is_read:
@@ -39,34 +47,100 @@ def proof_part(section: Section, part: Part, steps: Sequence[Judged]) -> PartRes
     ):
         if lines := [each.step.line for each in steps if each.verdict == verdict]:
             return result(outcome, f"Line {lines[0]} {fault}.")
-    passed = [each.step.content for each in steps if each.verdict.passed]
-    shown = {
-        _form(side)
-        for step in passed
-        if isinstance(step, Claim) and _form(step.left) != _form(step.right)
-        for side in (step.left, step.right)
-    }
-    model = _sides(part.steps) - stated
-    if claim <= written and model and len(model & shown) >= len(model) * _SHARE_OF_THE_MODEL:
-        return result(Outcome.RIGHT)
-    return result(Outcome.UNREAD, "Every step holds. A person must say if they prove the claim.")
+    model = {_form(side) for line in part.steps for side in _sides(read_formulas(line))} - stated
+    if gap := _Argument(section, claim[0], claim[-1], steps).gap(model):
+        return result(Outcome.UNCLEAR, f"Every step holds, but {gap}.")
+    return result(Outcome.RIGHT)
 
 
-def _sides(lines: Sequence[str]) -> set[Hashable]:
-    return _forms(p for line in lines for p in read_formulas(line) if isinstance(p, Formula))
+class _Argument:
+    def __init__(
+        self, section: Section, subject: n.Term, result: n.Term, steps: Sequence[Judged]
+    ) -> None:
+        self.section, self.subject, self.result, self.steps = section, subject, result, steps
+
+    def gap(self, model: Set[Hashable]) -> str:
+        """What keeps the steps from being a proof, if anything does. `model` has the
+        expressions of the model proof."""
+        arrivals = [each for each in self.section.statements if self._arrives(each)]
+        ends = [each for each in arrivals if not wording.sets_a_goal(each.before)]
+        if not ends:
+            return "the claim is not reached"
+        support = self._support(ends[0])
+        if wording.assumes(ends[0].before) or (not support and len(ends) > 1):
+            return "the claim seems to be assumed"
+        sides = [side for pair in support for side in pair]
+        if model and len(model.intersection(map(_form, sides))) >= len(model) * _SHARE_OF_THE_MODEL:
+            return ""
+        if len(support) < _LEAST_STEPS or not any(map(self._is_on_the_subject, support)):
+            return "little leads to the claim"
+        met = {self._form(node) for side in sides for node in walk(self._written_out(side))}
+        defined = {left for left, _ in self.section.task.equations()}
+        needed = set(_ingredients(self._written_out(self.result))) - defined
+        if not met.issuperset(map(self._form, needed)):
+            return "the last one is a leap"
+        return ""
+
+    def _written_out(self, term: n.Term) -> n.Term:
+        return substitute(term, self.section.abbreviations)
+
+    def _form(self, term: n.Term) -> Hashable:
+        return _form(self._written_out(term))
+
+    def _arrives(self, statement: Statement) -> bool:
+        is_equation = all(sign.relation == "=" for sign in statement.signs)
+        sides = set(map(self._form, statement.terms))
+        return is_equation and sides >= {self._form(self.subject), self._form(self.result)}
+
+    def _support(self, end: Statement) -> list[tuple[n.Term, n.Term]]:
+        """The different steps up to there which say something, and not the claim itself."""
+        result, found = self._form(self.result), {}
+        for each in self.steps:
+            step = each.step.content
+            if each.verdict.passed and isinstance(step, Claim) and each.statement.span <= end.span:
+                sides = frozenset(map(self._form, (step.left, step.right)))
+                is_claim = result in sides and self._arrives(each.statement)
+                if len(sides) == 2 and symbols(step.left, step.right) and not is_claim:
+                    found[sides] = step.left, step.right
+        return list(found.values())
+
+    def _is_on_the_subject(self, sides: tuple[n.Term, n.Term]) -> bool:
+        """On what the claim is about, on the objective, or on a candidate for the result."""
+        letters = {symbol.name for symbol in symbols(self.subject)}
+        nodes = [node for side in sides for node in walk(side)]
+        return (
+            is_on_the_objective(sides)
+            or any(s.name in letters for s in symbols(*map(self._written_out, sides)))
+            or self._form(self.result) in map(self._form, nodes)
+        )
 
 
-def _forms(formulas: Iterable[Formula]) -> set[Hashable]:
-    return {_form(side) for each in formulas for side in each.sides if isinstance(side, n.Term)}
+def _ingredients(result: n.Term) -> Iterator[n.Term]:
+    """What must have come up on the way to it: its letters, and each matrix that it inverts."""
+    for node in walk(result):
+        match node:
+            case n.Symbol(name) if name != "I":
+                yield node
+            case n.Inverse(inner) | n.Power(inner, n.Negate()):
+                yield inner
+
+
+def _sides(passages: Iterable[Passage]) -> list[n.Term]:
+    formulas = (passage for passage in passages if isinstance(passage, Formula))
+    return [side for each in formulas for side in each.sides if isinstance(side, n.Term)]
 
 
 def _form(term: n.Term) -> Hashable:
     """The same for terms that differ only in the order of a sum, or in how they are written."""
     match term:
+        case n.Symbol("I"):
+            return "I"
+        case n.Symbol(_, r"\lambda"):
+            return replace(term, sub="")
         case n.Prime(inner) | n.Transpose(inner):
             return "transpose", _form(inner)
         case n.Add(terms):
-            return "sum", tuple(sorted(map(_form, terms), key=repr))
+            return "sum", frozenset(map(_form, terms)), len(terms)
         case n.Dot() | n.Multiply():
             return "product", tuple(_factors(term))
     parts = children(term)

@@ -3,6 +3,7 @@
 import re
 
 from symridge.check.reading.traced import Replacement, Traced, keeping
+from symridge.homework.grading import layouts
 
 PICTURE, CODE, ITEM = "Unreadpicture", "Unreadcode", "Numbereditem"
 """Words that mark what the reader would drop without a trace."""
@@ -74,12 +75,21 @@ _REWRITES: list[tuple[str, str | Replacement]] = [
     (r"\\begin\{(?:verbatim|lstlisting|minted)\}", keeping(0, f" {CODE} ")),
     (r"^[ \t]*```[^\n]*\n(?s:.*?)```", keeping(0, f"{CODE}\n")),
     (r"(?<!`)`([^`\n$]*\d[^`\n$]*)`(?![`$])", keeping(1)),
+    (layouts.DRAWN_MATRIX, layouts.drawn_matrix),
+    (layouts.MARKDOWN_TABLE, layouts.markdown_table),
+    (layouts.LATEX_TABLE, layouts.latex_table),
     (rf"{_OPENING}{QUESTION}{_LETTER}?[.:)]?", _heading),
     (rf"{_OPENING}\(?(?P<item>\d\d?)(?:{_LETTER}[.:]?|[.)])(?=[ \t*}}]|$)", _heading),
     (rf"{_OPENING}(?:\(?(?P<letter>[a-h])\)|(?P<joined>[a-h])\.)(?=[ \t*}}:]|$)", _part),
     (r"(?<=[\d)\]$.,;]) +\(([b-e])\)(?= +[^\s=+*/)-])", keeping(1, " ; Part ", ":")),
     (r"(?<=: )\(?([a-h])\)(?= )", keeping(1, "Part ", ":")),
     (r"\bXt(?=[Xy]\b)", "X^T "),
+    (r"(?<!\\)\b[Ss]um(?: of|_i)?[ _]?(?=\(?[xy][^=\n,a-hk-wz]{0,12}=)", lambda *_: r"\sum "),
+    (r"\b(?:S|SS)([xy]{1,2})\b", keeping(1, "S_{", "}")),
+    (r"\b([xy])[_ -]?(?:bar|mean)\b", keeping(1, "\\bar{", "}")),
+    (r"\b(theta|beta|alpha): (?=[-−(\[\d])", keeping(1, "", " = ")),
+    (r"(?<![^\s,;])(O?LS) ?=(?= ?[(\[][-−\d])", keeping(1, "", ": ")),
+    (rf"(?<=:) +(?={_NUMBER} ?[-−+] ?\(?{_NUMBER}\)? ?\*?x\b)", " y = "),
     (r"\b(theta|beta|[wy])(?:_hat(?=_)|[- ]hat\b)", keeping(1, "\\hat{", "}")),
     (r"(?:np\.|numpy\.)?array\((\[[^()]{0,2000}\])\)", keeping(1)),
     (rf"(?<=[^\W\d_]|[}}\u0302])_({_LABEL})(?:_(\d))?\b", _label),

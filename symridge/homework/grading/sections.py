@@ -21,7 +21,7 @@ from symridge.homework.grading.values import EXACT, flat, letters_of_the_line, v
 from symridge.notation.passages import Directive, Formula, Prose, Sign
 from symridge.numeric.values import Plain, dimensions
 from symridge.terms import nodes as n
-from symridge.terms.tree import symbols
+from symridge.terms.tree import substitute, symbols
 
 _HEADINGS = [
     re.compile(pattern)
@@ -61,6 +61,17 @@ class Section:
     @cached_property
     def statements(self) -> list[Statement]:
         return [_as_equations(s, self.task) for s in statements_in(self.passages, self.source)]
+
+    @cached_property
+    def abbreviations(self) -> dict[n.Term, n.Term]:
+        """The names that the student brings in, each written out in those of the sheet."""
+        task, defined = self.task, dict[n.Term, n.Term]()
+        for statement in self.statements:
+            head, body = statement.head, statement.terms[1:2]
+            is_new = isinstance(head, n.Symbol) and head.name != task.letter
+            if is_new and isinstance(head, n.Term) and head not in task.symbols and body:
+                defined.setdefault(head, substitute(body[0], defined))
+        return defined
 
     @cached_property
     def words(self) -> str:

@@ -8,6 +8,7 @@ from symridge.check.links import Side
 from symridge.check.reading.prose import plain_words
 from symridge.check.reading.source import Source
 from symridge.errors import Span
+from symridge.homework.grading import wording
 from symridge.notation.formulas import read_formulas
 from symridge.notation.passages import Formula, Prose, Sign, Unreadable
 from symridge.notation.unicode import to_unicode
@@ -19,10 +20,10 @@ Passages = Sequence[Prose | Formula]
 _NUMBER = r"[-−]?(?:\d+(?:\.\d+)?(?:[ ]?/[ ]?\d+)?|[½¼¾⅓⅔])"
 _LIST = rf"{_NUMBER}(?:(?:[ ]?[,;][ ]?|[ ]and[ ]){_NUMBER})+"
 _IN_WORDS = re.compile(
-    rf"""(?:\(?{_NUMBER}\)?\ ?[*·]?\ ?)? [(\[]\ ?{_LIST}\ ?[)\]] (?:\ ?/\ ?\d+|\^T|ᵀ)?
-    | (?: (?<=[=≈:]\ )|(?<=[=≈])|(?<=\bis\ )|(?<=\bare\ )|(?<=\bor\ )|(?<=equals\ )|(?<=about\ )
-        | (?<=intercept\ )|(?<=slope\ ) )
-      (?:{_LIST}|{_NUMBER}) (?![\w×^/]|\.\d|\ ?[-+*(]\ ?[\d(]|\ [x×]\ ?\d)""",
+    rf"""(?P<vector> (?:\(?{_NUMBER}\)?\ ?[*·]?\ ?)? [(\[]\ ?{_LIST}\ ?[)\]] (?:\ ?/\ ?\d+|\^T|ᵀ)? )
+    | (?: =|≈|:(?=\s) | \b(?:is|are|be|or|equals|about|maybe|perhaps|possibly)\b
+        | \b(?i:intercept|slope)(?:\ of)?\b ) [ *]{{0,9}}
+      (?P<plain>{_LIST}|{_NUMBER}) (?![\w×^/]|\.\d|\ ?[-+*(]\ ?[\d(]|\ [x×]\ ?\d)""",
     re.VERBOSE,
 )
 _EQUALS_IN_WORDS = re.compile(r"(?i)\s*(?:[=≈:]|is|are|equals|(?:is )?(?:about|equal to))?\s*")
@@ -77,7 +78,8 @@ def statements_in(passages: Passages, source: Source) -> list[Statement]:
         if isinstance(first, Unreadable) and signs:
             written = source.expanded((passage.span[0], signs[0].span[0]))
             first = n.Words(word[1].strip()) if (word := _A_WORD.fullmatch(written)) else first
-        if isinstance(first, n.Term) and symbols(first) and not signs and passage.inline:
+        is_in_passing = passage.inline and not signs and not _is_whole_part(words, first)
+        if isinstance(first, n.Term) and symbols(first) and is_in_passing:
             words += f" {to_unicode(first)} "
             lone = first, len(words)
             continue
@@ -96,6 +98,11 @@ def statements_in(passages: Passages, source: Source) -> list[Statement]:
         statement.is_boxed = bool(_BOX.search(opening))
     _handed_back(words, found)
     return found
+
+
+def _is_whole_part(words: str, side: Side | None) -> bool:
+    """As the formula is in "(b) A⁻¹Xᵀy"."""
+    return wording.opens_a_part(words) and isinstance(side, n.Multiply) and len(symbols(side)) > 2
 
 
 def _ends_in_a_name(words: str) -> bool:
@@ -176,11 +183,11 @@ def with_numbers_from_words(passages: Passages, source: Source) -> Iterator[Pros
             continue
         text, offset, position = source.expanded(passage.span), passage.span[0], 0
         for number in _IN_WORDS.finditer(text):
-            if _OF_THE_HEADER.search(text, max(0, number.start() - 30), number.start()):
+            start = number.start("vector" if number["vector"] else "plain")
+            if _OF_THE_HEADER.search(text, max(0, start - 30), start):
                 continue
-            yield Prose(plain_words(text[position : number.start()]), passage.span)
-            yield from read_formulas(
-                number[0].replace(" and ", ",    "), offset + number.start(), inline=True
-            )
+            yield Prose(plain_words(text[position:start]), passage.span)
             position = number.end()
+            written = text[start:position].replace(" and ", ",    ")
+            yield from read_formulas(written, offset + start, inline=True)
         yield Prose(plain_words(text[position:]) if position else passage.text, passage.span)

@@ -1,6 +1,6 @@
 """A student's steps on one question, each with a verdict."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from symridge.check.diagnosis.result import Diagnosis
@@ -11,12 +11,13 @@ from symridge.homework.grading.sections import Section
 from symridge.homework.grading.statements import Statement
 from symridge.homework.grading.values import is_rounded
 from symridge.homework.grading.working import Line
+from symridge.inference.habits import OBJECTIVES
 from symridge.notation.passages import Unreadable
 from symridge.numeric.convert import to_term
 from symridge.proof.verdict import Counterexample, Verdict
 from symridge.terms import nodes as n
 from symridge.terms.claims import Claim
-from symridge.terms.tree import symbols
+from symridge.terms.tree import symbols, walk
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,14 @@ def judged(section: Section, lines: Sequence[Line]) -> list[Judged]:
         elif step := algebra.get(_span(line)):
             found.append(Judged(line.statement, step))
     return sorted(found, key=lambda each: (each.step.line, each.step.column))
+
+
+def is_on_the_objective(terms: Iterable[n.Term]) -> bool:
+    return any(
+        isinstance(node, n.Derivative) or (isinstance(node, n.Symbol) and node.name in OBJECTIVES)
+        for term in terms
+        for node in walk(term)
+    )
 
 
 def _span(line: Line) -> Span:

@@ -106,10 +106,30 @@ class Task:
         """Those that the question asks for."""
         return [value for part in self.kin(name_of(EIGENVALUE)) for value in part.numbers]
 
+    @cached_property
+    def start(self) -> n.Symbol | None:
+        """The weights from which a step of descent is taken."""
+        old = n.Symbol(self.letter, "old")
+        return old if old in self.meanings else None
+
+    @cached_property
+    def _synonyms(self) -> dict[n.Term, n.Term]:
+        """What students write for the sheet's names, where the sheet has no other use for it."""
+        pairs: list[tuple[str, str]] = []
+        if self.has_budget:
+            pairs += [(each, self.penalty.name) for each in (r"\lambda^*", r"\hat\lambda")]
+        if self.kin(Name(r"\alpha")):
+            pairs += [(f"a{entry}", rf"\alpha{entry}") for entry in ("", "_1", "_2", "_3")]
+        for letter in COEFFICIENTS if self.start else ():
+            for marks, label in (("^{(0)}",), "old"), (("'", "^+", "^{(1)}"), "new"):
+                pairs += [(letter + mark, rf"{self.letter}_\mathrm{{{label}}}") for mark in marks]
+        terms = ((term_of(theirs), term_of(ours)) for theirs, ours in pairs)
+        return {theirs: ours for theirs, ours in terms if theirs not in self.symbols}
+
     def in_own_letters(
         self, passage: Prose | Formula, others: Mapping[n.Term, n.Term]
     ) -> Prose | Formula:
-        taken = {symbol.name for symbol in self.symbols}
+        taken, others = {symbol.name for symbol in self.symbols}, {**self._synonyms, **others}
 
         def changed(term: n.Term) -> n.Term:
             if term in others:

@@ -16,6 +16,12 @@ _RETRACTS = re.compile(
     r"(?:second|new) (?:try|attempt))\b"
 )
 _DISOWNS = re.compile(r"(?i)\b(?:that|this|which)(?:'s| is| was) (?:wrong|incorrect|not right)")
+_SETS_ASIDE = re.compile(r"(?i)\b(?:instead of|rather than|in place of)\s*$")
+_GOAL = re.compile(
+    r"(?i)\b(?:(?:to|must|will|we|'ll) (?:show|prove)|prove that|show that|wts|rtp|goal|we claim)\b"
+    r"|^\W*claim\b"
+)
+_ASSUMES = re.compile(r"(?i)\b(?:assum\w+|suppos\w+|if|we know|known|from (?:class|the notes))\b")
 _FINAL = re.compile(r"(?i)\bfinal (?:answer|result)")
 _ANSWERS = re.compile(r"(?i)\b(?:answers?|results?|solution|coefficients|estimate|weights)\b")
 _DISMISSES = re.compile(r"(?i)reject|discard|impossible|infeasible|not (?:allowed|possible|valid)")
@@ -62,6 +68,26 @@ def is_final(words: str) -> bool:
 
 def supposes(words: str) -> bool:
     return bool(re.search(r"(?i)\b(?:if|suppose|case|try)\b", last_sentence(words)))
+
+
+def sets_a_goal(words: str) -> bool:
+    return bool(_GOAL.search(last_sentence(words)))
+
+
+def assumes(words: str) -> bool:
+    return bool(_ASSUMES.search(last_sentence(words)))
+
+
+def sets_aside(words: str) -> bool:
+    return bool(_SETS_ASIDE.search(words[-40:]))
+
+
+def opens_a_part(words: str) -> bool:
+    return bool(re.search(r"Part [a-h]:\s*$", words[-40:]))
+
+
+def equates(words: str) -> bool:
+    return bool(re.search(r"(?:\bis|\bare|\bequals|\bcomes to|:)\s*$", words[-20:]))
 
 
 def announces(words: str) -> bool:

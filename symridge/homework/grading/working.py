@@ -91,6 +91,30 @@ class Working:
                 self._chain(lines, part)
             yield from lines
 
+    def slip_behind(self, part: Part, answer: Plain) -> Line | None:
+        """The slip from which an answer follows, though the steps between are not shown."""
+        reading, name = self.meanings.readings(part, {})[0], term_of(part.name)
+        for slip in self.slips[-_MOST_SLIPS:]:
+            if slip.sides is None or self.answers.part_of(slip.statement):
+                continue
+            for swap in self._spread(*slip.sides):
+                value = replace(reading, believed=[swap]).value(name)
+                is_answer = agree(swap[0], exact(part.exact))
+                if value is not None and agree(value, answer) and not is_answer:
+                    return slip
+        return None
+
+    def _spread(self, true: Plain, taken: Plain) -> Iterator[Swap]:
+        """A wrong sum, such as Σxy, is also a wrong entry of XᵀX or Xᵀy."""
+        yield true, taken
+        moments = (self.task.true(term_of(each)) for each in ("X^T X", "X^T y"))
+        for whole in moments if v.dimensions(true) == v.dimensions(taken) == (1, 1) else ():
+            entries = [] if whole is None else whole.entries()
+            hits = [k for k, entry in enumerate(entries) if entry == true[0, 0]]
+            for places in filter(None, [hits, *([k] for k in hits)]):
+                changed = [taken[0, 0] if k in places else e for k, e in enumerate(entries)]
+                yield whole, v.from_entries(*v.dimensions(whole), changed)
+
     def _is_a_case(self, statement: Statement) -> bool:
         """λ = 0, or a budget that is used up, is tried whether or not it turns out to hold."""
         sides = [symbols(side) for side in statement.terms[:2]]
@@ -117,10 +141,12 @@ class Working:
         arithmetic = self.meanings.readings(part, self.conventions)[0]
         anchor: object = lines[0].statement.sides[0]
         is_taken = anchor in self.task.meanings or arithmetic.value(anchor) is None
-        if part and is_taken and part in self.task.kin(name_of(anchor)):
-            anchor = term_of(
-                part.name
-            )  # The student's name for the answer has another meaning, or none.
+        is_named = part in self.task.kin(name_of(anchor)) or isinstance(anchor, n.Derivative)
+        if part and (is_taken or isinstance(anchor, n.Derivative)) and is_named:
+            # The student's name for the answer has another meaning, or none.
+            anchor = term_of(part.name)
+        elif part and isinstance(anchor, n.Words) and arithmetic.value(anchor) is None:
+            lines[0].verdict, anchor = Verdict.GIVEN, lines[0].right  # As in "slope = …".
         slip = None
         for line in lines:
             if line.verdict is None:

@@ -1,9 +1,10 @@
 """Prove the result of one of the topics of symridge derive."""
 
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from symridge.derivation.steps import Detail, Step
-from symridge.document.model import Heading
+from symridge.document.model import Block, Heading
 from symridge.homework.dice import Dice
 from symridge.homework.posing import Ask, Brief, Drawn, Options, Posed, prose, shown, words
 from symridge.homework.questions.kkt import budgeted
@@ -53,6 +54,7 @@ def _premises(scale: Scale) -> dict[str, tuple[str, str]]:
             r"Let $X \in \mathbb{R}^{n \times p}$ be fixed, and let $\beta, \theta \in \mathbb{R}^p"
             r"$, $\sigma > 0$ and $\lambda > 0$. Let $y = X\beta + \varepsilon$, where "
             r"$\mathbb{E}[\varepsilon] = 0$ and $\operatorname{Var}(\varepsilon) = \sigma^2 I$. "
+            "Assume that $X$ has full column rank. "
             rf"Ridge regression minimises ${objective}$. Define $S = X^T X$, $A = S + {k} I$, "
             rf"${RIDGE} = A^{{-1}} X^T y$ and $M = \mathbb{{E}}[\|{RIDGE} - \beta\|^2]$.",
         ),
@@ -124,6 +126,8 @@ def _posed(name: str, scale: Scale) -> Posed:
     derivation = topic(name).derive(Request(Detail.NORMAL, scale=scale))
     result = next(step for step in derivation.steps if step.display.boxed)
     proof = derivation.contents[: derivation.contents.index(result) + 1]
+    if name == "bias-variance":
+        proof = tuple(_without_comparison(proof))
     claim = Claim(result.display.lines[0].left, "=", result.display.lines[-1].right)
     title, premises = _premises(scale)[name]
     steps = [link for step in proof if isinstance(step, Step) for link in _claimed(step)]
@@ -136,6 +140,16 @@ def _posed(name: str, scale: Scale) -> Posed:
         words(premises),
         derivation.result.context.shapes,
     )
+
+
+def _without_comparison(proof: Iterable[Step | Block]) -> Iterator[Step | Block]:
+    """The lecture compares ridge with least squares, up to its next heading. No proof needs that."""
+    is_aside = False
+    for item in proof:
+        is_aside &= not isinstance(item, Heading)
+        is_aside |= isinstance(item, Step) and "LS" in item.latex
+        if not is_aside:
+            yield item
 
 
 def _claimed(step: Step) -> list[Claim]:
