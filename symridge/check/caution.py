@@ -13,6 +13,7 @@ from symridge.terms import nodes as n
 _FEW, _SHARE = 3, 0.2
 """A part was not followed if this many of its claims are unchecked, and this share of them."""
 
+_FALSE = Verdict.WRONG, Verdict.CARRIED
 _UNSURE = (
     "this fails as symridge reads it, but no usual slip explains that, and it may rest on one of "
     "the unchecked lines near it"
@@ -22,11 +23,12 @@ _BUILDS_ON_IT = "this builds on a line that could not be checked"
 
 def tempered(parts: Iterable[Sequence[Ruling]]) -> Iterator[Ruling]:
     """The rulings on each part, with `unchecked` for a wrong line that may only be misread."""
-    unsure: set[Link] = set()
+    cleared: set[Link] = set()
     for rulings in parts:
-        unsure.update(_unsure(rulings))
+        unsure = _unsure(rulings)
+        cleared.update(unsure, (r.link for r in rulings if r.verdict not in _FALSE))
         for ruling in rulings:
-            if ruling.link in unsure or ruling.cause in unsure:
+            if ruling.link in unsure or ruling.cause in cleared:
                 reason = _UNSURE if ruling.link in unsure else _BUILDS_ON_IT
                 yield Ruling(ruling.link, Verdict.UNCHECKED, reason, marked=ruling.marked)
             else:
