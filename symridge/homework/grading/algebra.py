@@ -21,6 +21,7 @@ _BREAK = Prose("\n\n", (0, 0))
 _WORDS_AFTER = 500
 """The characters after a step in which "where …" may explain it."""
 _ASSUMED = "this is assumed, but the question does not grant it"
+_AGAINST_THE_QUESTION = "this does not hold for what the question defines"
 _IN_WORDS = "this rests on something that is said in words, which a person should confirm"
 
 
@@ -89,6 +90,8 @@ def _is_granted(link: Link, task: Task, seen: Set[n.Symbol]) -> bool:
     names = (named(side) for side in (link.head, *link.terms) if isinstance(side, n.Term))
     if any(name and name not in seen and name.name != "I" for name in names):
         return True
+    if task.eigenvalues and not seen >= set(link.symbols):
+        return True  # It names an eigenvector.
     chain = [term for each in link.chain for term in each.terms]
     is_on_unknown = any(symbol.name == task.letter for symbol in symbols(*chain)) or any(
         isinstance(term, n.Derivative) for term in chain
@@ -100,5 +103,7 @@ def _is_granted(link: Link, task: Task, seen: Set[n.Symbol]) -> bool:
 def _strictly(ruling: Ruling, task: Task, seen: Set[n.Symbol], start: int) -> Ruling:
     if ruling.verdict == Verdict.GIVEN and not _is_granted(ruling.link, task, seen):
         return replace(ruling, verdict=Verdict.UNCHECKED, reason=_ASSUMED)
-    is_from_setup = ruling.cause and ruling.cause.passage < start
-    return replace(ruling, verdict=Verdict.UNCHECKED, cause=None) if is_from_setup else ruling
+    if ruling.cause and ruling.cause.passage < start:
+        # The checker would sooner blame a definition, but those of the question are right.
+        return replace(ruling, verdict=Verdict.WRONG, reason=_AGAINST_THE_QUESTION, cause=None)
+    return ruling

@@ -100,7 +100,7 @@ class _Finder:
             return [part for part in sized if len(value) > 1 and self._computes(statement, part)]
         if named:
             return named
-        if kinds_in(sentence):  # "Ridge" and "least squares" are said of coefficients.
+        if kinds_in(sentence) or wording.names_coefficients(sentence):
             sized = [part for part in sized if part in task.kin(Name(task.letter))] or sized
         if is_a_point(value, task) and not wording.announces(statement.before):
             return []

@@ -139,7 +139,7 @@ def _is_progress(section: Section, each: Judged) -> bool:
     )
     # An identity, which says nothing of the minimiser, has the same letters on both sides.
     is_equation = task.letter in left | right and left != right and len(left | right) > 2
-    if is_equation and each.verdict != Verdict.WRONG:
+    if is_equation and step.relation == "=" and each.verdict != Verdict.WRONG:
         return each.statement.head not in section.abbreviations
     is_on_objective = is_on_the_objective(each.statement.terms) and step.left != step.right
     return each.verdict == Verdict.CARRIED or (each.verdict.passed and is_on_objective)

@@ -39,8 +39,7 @@ _QUANTITIES = {
 }
 """Words for a quantity, by the name that it usually has."""
 _ENTRY_WORDS = re.compile(
-    r"(?i)(?:(intercept|offset|constant)|slope)\b(?: (?:is|of|equals|about))*"
-    r"(?: ?=[^\n,;=]+(?==))*[\s:=≈*]*$"
+    r"(?i)(?:(intercept|offset|constant)|slope)\b(?: (?:is|of|equals|about))*[\s:=≈*]*$"
 )
 
 
@@ -132,6 +131,7 @@ def _kind(label: str) -> str:
 
 
 def relettered(symbol: n.Symbol, letter: str) -> n.Symbol:
-    """w, β, b₀ or b̂ as the letter that the sheet has for the coefficients."""
-    is_usual = symbol.name == "b" and (symbol.sub in ("0", "1") or symbol.accent == "hat")
+    """w, β, b₀, t₀ or b̂ as the letter that the sheet has for the coefficients."""
+    is_entry = symbol.name in ("b", "t") and symbol.sub in ("0", "1")
+    is_usual = is_entry or (symbol.name, symbol.accent) == ("b", "hat")
     return replace(symbol, name=letter) if symbol.name in COEFFICIENTS or is_usual else symbol

@@ -20,6 +20,8 @@ from symridge.terms import nodes as n
 from symridge.terms.claims import Claim
 from symridge.terms.tree import children, substitute, symbols, walk
 
+_Sides = tuple[n.Term, n.Term]
+
 _FEW_WORDS = 15
 _SHARE_OF_THE_MODEL = 2 / 3
 _LEAST_STEPS = 2
@@ -58,6 +60,7 @@ class _Argument:
         self, section: Section, subject: n.Term, result: n.Term, steps: Sequence[Judged]
     ) -> None:
         self.section, self.subject, self.result, self.steps = section, subject, result, steps
+        self.ingredients = set(_ingredients(self._written_out(result)))
 
     def gap(self, model: Set[Hashable]) -> str:
         """What keeps the steps from being a proof, if anything does. `model` has the
@@ -70,16 +73,28 @@ class _Argument:
         if wording.assumes(ends[0].before) or (not support and len(ends) > 1):
             return "the claim seems to be assumed"
         sides = [side for pair in support for side in pair]
-        if model and len(model.intersection(map(_form, sides))) >= len(model) * _SHARE_OF_THE_MODEL:
+        if model and len(model & set(map(_form, sides))) >= len(model) * _SHARE_OF_THE_MODEL:
             return ""
-        if len(support) < _LEAST_STEPS or not any(map(self._is_on_the_subject, support)):
+        if len(support) < _LEAST_STEPS or not any(map(self._is_to_the_point, support)):
             return "little leads to the claim"
-        met = {self._form(node) for side in sides for node in walk(self._written_out(side))}
+        if self._starts_from_the_claim(support):
+            return "they may run backwards from the claim"
         defined = {left for left, _ in self.section.task.equations()}
-        needed = set(_ingredients(self._written_out(self.result))) - defined
-        if not met.issuperset(map(self._form, needed)):
+        if not self._pieces(sides) >= set(map(self._form, self.ingredients - defined)):
             return "the last one is a leap"
         return ""
+
+    def _starts_from_the_claim(self, support: Sequence[_Sides]) -> bool:
+        """Whether the matrix to invert comes from nowhere, in the first step on the subject."""
+        matrices = {self._form(each) for each in self.ingredients if isinstance(each, n.Add)}
+        if not matrices or any(map(is_on_the_objective, support)):
+            return False
+        first = next(filter(self._names_the_subject, support), None)
+        holders = [sides for sides in support if self._pieces(sides) >= matrices]
+        return first in holders and all(map(self._names_the_subject, holders))
+
+    def _pieces(self, sides: Sequence[n.Term]) -> set[Hashable]:
+        return {_form(node) for side in sides for node in walk(self._written_out(side))}
 
     def _written_out(self, term: n.Term) -> n.Term:
         return substitute(term, self.section.abbreviations)
@@ -92,7 +107,7 @@ class _Argument:
         sides = set(map(self._form, statement.terms))
         return is_equation and sides >= {self._form(self.subject), self._form(self.result)}
 
-    def _support(self, end: Statement) -> list[tuple[n.Term, n.Term]]:
+    def _support(self, end: Statement) -> list[_Sides]:
         """The different steps up to there which say something, and not the claim itself."""
         result, found = self._form(self.result), {}
         for each in self.steps:
@@ -104,15 +119,14 @@ class _Argument:
                     found[sides] = step.left, step.right
         return list(found.values())
 
-    def _is_on_the_subject(self, sides: tuple[n.Term, n.Term]) -> bool:
-        """On what the claim is about, on the objective, or on a candidate for the result."""
+    def _names_the_subject(self, sides: _Sides) -> bool:
         letters = {symbol.name for symbol in symbols(self.subject)}
-        nodes = [node for side in sides for node in walk(side)]
-        return (
-            is_on_the_objective(sides)
-            or any(s.name in letters for s in symbols(*map(self._written_out, sides)))
-            or self._form(self.result) in map(self._form, nodes)
-        )
+        return any(s.name in letters for s in symbols(*map(self._written_out, sides)))
+
+    def _is_to_the_point(self, sides: _Sides) -> bool:
+        """On what the claim is about, on the objective, or on a candidate for the result."""
+        has_candidate = self._form(self.result) in self._pieces(sides)
+        return has_candidate or self._names_the_subject(sides) or is_on_the_objective(sides)
 
 
 def _ingredients(result: n.Term) -> Iterator[n.Term]:

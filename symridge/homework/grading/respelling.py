@@ -33,6 +33,11 @@ def _part(match: re.Match[str], _: Traced) -> str:
     return f"{match['opening']}Part {match['letter'] or match['joined']}: "
 
 
+def _numbered_part(match: re.Match[str], _: Traced) -> str:
+    mark = match["mark"]
+    return f"{match['opening']}Part {'abc'[len(mark) - 1] if 'i' in mark else mark.lower()}: "
+
+
 def _with_commas(match: re.Match[str], _: Traced) -> str:
     """[3 6; 6 14], as MATLAB and NumPy print it."""
     if "," in match[0]:
@@ -42,7 +47,7 @@ def _with_commas(match: re.Match[str], _: Traced) -> str:
 
 
 def _decimal_comma(match: re.Match[str], text: Traced) -> str:
-    """3,43 is a decimal, unless it is all of a pair (3,43) or a row of a matrix [3,6;6,14]."""
+    """3,43 is a decimal, unless it is in a pair (3,43), a list (3,4,-3) or a matrix [3,6;6,14]."""
     before = text.text[max(0, match.start() - 200) : match.start()].rpartition("\n")[2]
     after = text.text[match.end() : match.end() + 200]
     opening = re.search(r"[(\[]([^()\[\]]*)$|[_^]\{$|\\langle\s*$", before)
@@ -50,7 +55,8 @@ def _decimal_comma(match: re.Match[str], text: Traced) -> str:
         left, right = opening[1] or "", re.split(r"\\right|\\rangle|[)\]}]", after)[0]
         is_pair = not (left + right).strip(" -−")
         is_matrix = opening[0][0] == "[" and ";" in left + right
-        if is_pair or (is_matrix and not _IS_A_VECTOR.search(before[: opening.start()])):
+        is_list = re.search(r"\d,(?:[-−]|\\[dt]?frac)", left + match[0] + right)
+        if is_pair or is_list or (is_matrix and not _IS_A_VECTOR.search(before[: opening.start()])):
             return match[0]
     return match[0].replace(",", ".")
 
@@ -81,6 +87,10 @@ _REWRITES: list[tuple[str, str | Replacement]] = [
     (rf"{_OPENING}{QUESTION}{_LETTER}?[.:)]?", _heading),
     (rf"{_OPENING}\(?(?P<item>\d\d?)(?:{_LETTER}[.:]?|[.)])(?=[ \t*}}]|$)", _heading),
     (rf"{_OPENING}(?:\(?(?P<letter>[a-h])\)|(?P<joined>[a-h])\.)(?=[ \t*}}:]|$)", _part),
+    (rf"{_OPENING}(?P<mark>i{{1,3}}|[A-C])\)(?=[ \t*}}:]|$)", _numbered_part),
+    (r"(?<=[A-Za-z]{3}) ?(?:->|→)(?= ?[(\[]?[-−]?\d)", ":"),
+    (r"(?<=:)(?: +[-−]?\d+\.\d+){2,}+(?= *\r?$)", lambda m, _: " " + ", ".join(m[0].split())),
+    (r"(?<!\\)\b(alpha|sigma)(\d)\b", lambda match, _: f"{match[1]}_{match[2]}"),
     (r"(?<=[\d)\]$.,;]) +\(([b-e])\)(?= +[^\s=+*/)-])", keeping(1, " ; Part ", ":")),
     (r"(?<=: )\(?([a-h])\)(?= )", keeping(1, "Part ", ":")),
     (r"\bXt(?=[Xy]\b)", "X^T "),
@@ -88,8 +98,9 @@ _REWRITES: list[tuple[str, str | Replacement]] = [
     (r"\b(?:S|SS)([xy]{1,2})\b", keeping(1, "S_{", "}")),
     (r"\b([xy])[_ -]?(?:bar|mean)\b", keeping(1, "\\bar{", "}")),
     (r"\b(theta|beta|alpha): (?=[-−(\[\d])", keeping(1, "", " = ")),
-    (r"(?<![^\s,;])(O?LS) ?=(?= ?[(\[][-−\d])", keeping(1, "", ": ")),
     (rf"(?<=:) +(?={_NUMBER} ?[-−+] ?\(?{_NUMBER}\)? ?\*?x\b)", " y = "),
+    (rf"\b(theta|beta)(?:[- ]hat)? ({_LABEL})(?= ?=)", lambda m, _: f"{m[1]}_{m[2]}"),
+    (r"(?<![^\s,;])(O?LS) ?=(?= ?[(\[][-−\d])", keeping(1, "", ": ")),
     (r"\b(theta|beta|[wy])(?:_hat(?=_)|[- ]hat\b)", keeping(1, "\\hat{", "}")),
     (r"(?:np\.|numpy\.)?array\((\[[^()]{0,2000}\])\)", keeping(1)),
     (rf"(?<=[^\W\d_]|[}}\u0302])_({_LABEL})(?:_(\d))?\b", _label),

@@ -19,11 +19,13 @@ Passages = Sequence[Prose | Formula]
 
 _NUMBER = r"[-−]?(?:\d+(?:\.\d+)?(?:[ ]?/[ ]?\d+)?|[½¼¾⅓⅔])"
 _LIST = rf"{_NUMBER}(?:(?:[ ]?[,;][ ]?|[ ]and[ ]){_NUMBER})+"
+_SUM = r"[-−\d(][-−+*/·×^\d.()\ ]{0,80}+"
 _IN_WORDS = re.compile(
     rf"""(?P<vector> (?:\(?{_NUMBER}\)?\ ?[*·]?\ ?)? [(\[]\ ?{_LIST}\ ?[)\]] (?:\ ?/\ ?\d+|\^T|ᵀ)? )
-    | (?: =|≈|:(?=\s) | \b(?:is|are|be|or|equals|about|maybe|perhaps|possibly)\b
+    | (?: =|≈|:(?=\s) | \b(?:is|are|be|or|equals|about|maybe|perhaps|possibly|else|alternatively)\b
         | \b(?i:intercept|slope)(?:\ of)?\b ) [ *]{{0,9}}
-      (?P<plain>{_LIST}|{_NUMBER}) (?![\w×^/]|\.\d|\ ?[-+*(]\ ?[\d(]|\ [x×]\ ?\d)""",
+      (?P<plain> (?:{_SUM}=\ ?)* (?:{_LIST}|{_NUMBER}) )
+      (?![\w×^/]|\.\d|\ ?[-+*(]\ ?[\d(]|\ [x×]\ ?\d)""",
     re.VERBOSE,
 )
 _EQUALS_IN_WORDS = re.compile(r"(?i)\s*(?:[=≈:]|is|are|equals|(?:is )?(?:about|equal to))?\s*")

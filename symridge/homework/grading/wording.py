@@ -90,6 +90,10 @@ def equates(words: str) -> bool:
     return bool(re.search(r"(?:\bis|\bare|\bequals|\bcomes to|:)\s*$", words[-20:]))
 
 
+def names_coefficients(words: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:weights|coefficients|minimi[sz]er)\b", words))
+
+
 def announces(words: str) -> bool:
     return bool(_ANSWERS.search(last_sentence(words)))
 

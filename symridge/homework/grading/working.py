@@ -94,9 +94,14 @@ class Working:
     def slip_behind(self, part: Part, answer: Plain) -> Line | None:
         """The slip from which an answer follows, though the steps between are not shown."""
         reading, name = self.meanings.readings(part, {})[0], term_of(part.name)
+        solved = self.meanings.readings(part, {part: answer})[0]
         for slip in self.slips[-_MOST_SLIPS:]:
             if slip.sides is None or self.answers.part_of(slip.statement):
                 continue
+            first, *_, last = slip.statement.sides
+            is_for_it = len(part.exact) == 1 and name in _nodes(n.Symbol, first)
+            if is_for_it and _holds(first, "=", last, solved):
+                return slip
             for swap in self._spread(*slip.sides):
                 value = replace(reading, believed=[swap]).value(name)
                 is_answer = agree(swap[0], exact(part.exact))

@@ -143,7 +143,7 @@ def _posed(name: str, scale: Scale) -> Posed:
 
 
 def _without_comparison(proof: Iterable[Step | Block]) -> Iterator[Step | Block]:
-    """The lecture compares ridge with least squares, up to its next heading. No proof needs that."""
+    """The lecture compares ridge with least squares up to its next heading, which is no help."""
     is_aside = False
     for item in proof:
         is_aside &= not isinstance(item, Heading)

@@ -28,6 +28,7 @@ from symridge.ridge.scale import HALF, Scale
 from symridge.terms import nodes as n
 from symridge.terms.build import add, multiply, subtract, transpose
 from symridge.terms.claims import Claim
+from symridge.terms.nodes import Dot
 
 OPTIONS: Options = {"columns": (2, 3), "singular": (False, True)}
 SHRUNK = r"\hat\theta_{\text{ridge}}"
@@ -147,7 +148,7 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     reason = f"They are orthogonal, so projecting on each of them splits ${RIDGE}$."
     work.board.equals(words(reason), symbol(RIDGE), add(*pieces))
     factors = (to_term(number(factor)) for factor in drawn.results[1].entries())
-    scaled = add(*(multiply(factor, piece) for factor, piece in zip(factors, pieces, strict=True)))
+    scaled = add(*map(Dot, factors, pieces))
     closed = f"(H + {brief.scale.ridge} I)^{{-1}} H {RIDGE}"
     reason = "Scale each piece by its factor. The flattest direction shrinks the most."
     work.work(reason, SHRUNK, closed, scaled)

@@ -13,7 +13,8 @@ GRADIENT = r"$\nabla J(\theta) = 2X^T(X\theta - y) + 2\lambda\theta$"
 CLAIM = rf"$\hat\theta = {RIDGE}$"
 SQUARE = (
     r"Put $A = X^TX + \lambda I$ and $u = A^{-1}X^Ty$. Then "
-    r"$J(\theta) = (\theta - u)^TA(\theta - u) + y^Ty - u^TAu$ and $A \succ 0$, so $\hat\theta = u$."
+    r"$J(\theta) = (\theta - u)^TA(\theta - u) + y^Ty - u^TAu$ and $A \succ 0$, "
+    r"so $\hat\theta = u$."
 )
 RESIDUALS = (
     r"Let $\alpha = (y - X\hat\theta_\lambda)/\lambda$. Then $\hat\theta_\lambda = X^T\alpha$ and "
@@ -26,6 +27,7 @@ CASES = {
         ("", f"We want to show {CLAIM}. Now {GRADIENT}, so {NORMAL}. Hence {CLAIM}."),
         ("", SQUARE),
         ("assumed", f"Take {CLAIM}. Then {NORMAL} and {GRADIENT}, so {CLAIM}."),
+        ("backwards", rf"{NORMAL}, or $X^TX\hat\theta + \lambda\hat\theta = X^Ty$. So {CLAIM}."),
         ("not reached", f"We want to show {CLAIM}. Now {GRADIENT}, so {NORMAL}."),
         ("leap", rf"{GRADIENT} and $\theta^T\theta = \|\theta\|^2$, so {CLAIM}."),
         ("little", rf"$(X^TX + \lambda I)^T = X^TX + \lambda I$, $(y^TX)^T = X^Ty$, so {CLAIM}."),
