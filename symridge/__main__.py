@@ -1,6 +1,19 @@
-"""`python -m symridge`."""
+"""The `symridge` command, and `python -m symridge`."""
 
-from symridge.cli.main import main
+import sys
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    """Ctrl-C ends it quietly, even while the command is still loading."""
+    try:
+        from symridge.cli import main as command
+
+        command.main()
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
 
 if __name__ == "__main__":
     main()

@@ -12,9 +12,17 @@ def decoded(content: bytes, encoding: str | None, path: Path) -> str:
     except (LookupError, UnicodeError) as error:
         if encoding:
             raise SymridgeError(f"Cannot read {path} as {encoding}: {error}.") from None
+        import logging
+
         from bs4.dammit import UnicodeDammit  # Slow to load, and most files are UTF-8.
 
-        text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+        guess = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
+        if guess.contains_replacement_characters:
+            raise SymridgeError(
+                f"{path} is damaged or is no text. If it is text, name its --encoding."
+            ) from None
+        text = guess.unicode_markup or ""
     if "\0" in text:
         raise SymridgeError(f"{path} is not a text file. If it is one, name its --encoding.")
     return text

@@ -2,6 +2,9 @@
 
 Span = tuple[int, int]
 
+_SHOWN = 160
+"""The characters of a line that a message shows."""
+
 
 class SymridgeError(Exception):
     """Bad input, said in one message. `span` is the offending part of the text that was read."""
@@ -18,6 +21,11 @@ class SymridgeError(Exception):
         line_start = text.rfind("\n", 0, start) + 1
         line = text[line_start:].partition("\n")[0]
         column = start - line_start
+        if len(line) > _SHOWN:
+            skipped = max(0, column - _SHOWN // 2)
+            cut = len(line) > skipped + _SHOWN
+            line = "…" * bool(skipped) + line[skipped : skipped + _SHOWN] + "…" * cut
+            column -= skipped - bool(skipped)
         marks = "^" * max(1, min(end - start, len(line) - column))
         return type(self)(f"{self}\n    {line}\n    {' ' * column}{marks}")
 

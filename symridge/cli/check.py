@@ -1,7 +1,6 @@
 """`symridge check`."""
 
 import os
-import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from symridge.cli.output import FormatOption, GivenOption, OutputOption, complain, emit
+from symridge.cli.output import FormatOption, GivenOption, OutputOption, complain, emit, remark
 from symridge.cli.table_options import DataOption, TableOptions, with_table_options
 from symridge.document.formats import format_of
 from symridge.errors import SymridgeError
@@ -58,9 +57,10 @@ def check(
         inputs.update(source for file in report.files for source in file.sources)
         if destination:
             _protect(inputs, destination)
-        emit(report.document(), format, destination)
+        if not emit(report.document(), format, destination):
+            raise Exit(report.exit_status)  # Nobody is left to watch.
         if destination:
-            print(f"{report.summary()} The report is in {destination}.", file=sys.stderr)
+            remark(f"{report.summary()} The report is in {destination}.")
         return report.exit_status
 
     if watch:
@@ -127,5 +127,5 @@ def _watch(run: Callable[[], int], inputs: set[Path]) -> None:
             if changes and folders() != watched:
                 break
             if not is_announced:
-                print("Watching for changes. Press Ctrl+C to stop.", file=sys.stderr)
+                remark("Watching for changes. Press Ctrl+C to stop.")
                 is_announced = True

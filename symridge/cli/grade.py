@@ -1,12 +1,11 @@
 """`symridge grade`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from symridge.cli.output import emit
+from symridge.cli.output import emit, remark
 from symridge.cli.progress import progress_bar
 from symridge.errors import SymridgeError
 from symridge.limits import MAX_HANDIN_SECONDS
@@ -71,7 +70,7 @@ def grade(
         lines = [str(stray) for stray in grades.strays[:_MOST_STRAYS]]
         lines += [grades.tally(), grades.summary()]
         lines.append(f"The marks are in {output}, and the feedback in {grades.feedback}.")
-        print("\n".join(map(harmless, lines)), file=sys.stderr)
+        remark("\n".join(map(harmless, lines)))
     raise Exit(grades.exit_status)
 
 

@@ -16,7 +16,7 @@ from symridge.cli.serve import serve
 from symridge.cli.solve import solve
 from symridge.errors import SymridgeError
 
-BAD_INPUT, INTERRUPTED = 2, 130
+BAD_INPUT = 2
 
 app = typer.Typer(
     add_completion=False,
@@ -66,5 +66,3 @@ def main() -> None:
     except SymridgeError as error:
         complain(error)
         sys.exit(BAD_INPUT)
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)

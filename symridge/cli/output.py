@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
@@ -13,6 +13,9 @@ from symridge.errors import SymridgeError
 
 if TYPE_CHECKING:
     from symridge.document.model import Document
+
+_MESSAGE_END = 300
+"""The characters that are kept at each end of a message that quotes a very long input."""
 
 FormatOption = Annotated[
     str | None,
@@ -64,36 +67,49 @@ def protect(output: Path | None, *inputs: str | Path | None) -> None:
                 raise SymridgeError(f"This command reads {each}, so its output cannot go there.")
 
 
-def emit(document: "Document", format: str | None, output: Path | None) -> None:
+def emit(document: "Document", format: str | None, output: Path | None) -> bool:
+    """Returns whether the output still has a reader."""
     if output is not None and str(output) != "-":
         save(document, output, format)
-    elif format in (None, "text"):
+        return True
+    if format in (None, "text"):
         from symridge.document.text import write
 
-        show(write(document, colour=_wants_colour()))
-    else:
-        show(render(document, format))
-        if omits_figures(document, format):
-            print("The figures are left out. With -o FILE they are saved too.", file=sys.stderr)
+        return show(write(document, colour=_wants_colour()))
+    if omits_figures(document, format):
+        remark("The figures are left out. With -o FILE they are saved too.")
+    return show(render(document, format))
 
 
-def show(text: str) -> None:
-    """Write to standard output. If its reader has left, the command still ends as it would."""
+def show(text: str, stream: TextIO | None = None) -> bool:
+    """Write to standard output. Returns whether anyone reads it; the command goes on either way."""
+    stream = stream or sys.stdout
     try:
-        sys.stdout.write(text)
-        sys.stdout.flush()
+        stream.write(text)
+        stream.flush()
     except OSError as error:
         # Python flushes once more at exit, which must not fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError) and stream is sys.stdout:
             raise SymridgeError(f"Cannot write the output: {error.strerror}.") from error
+        return False
+    return True
+
+
+def remark(text: str) -> None:
+    """A line on standard error."""
+    show(f"{text}\n", sys.stderr)
 
 
 def complain(error: SymridgeError) -> None:
     from symridge.notation.escaping import harmless
 
-    message = "\n".join(map(harmless, str(error).split("\n")))
-    print(f"Error: {message}", file=sys.stderr)
+    lines = (
+        line if len(line) <= 2 * _MESSAGE_END else f"{line[:_MESSAGE_END]} … {line[-_MESSAGE_END:]}"
+        for line in str(error).split("\n")
+    )
+    message = "\n".join(map(harmless, lines))
+    remark(f"Error: {message}")
 
 
 def _wants_colour() -> bool:

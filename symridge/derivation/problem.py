@@ -14,7 +14,7 @@ from symridge.inference.interpretation import Interpretation
 from symridge.inference.prose.given import read_given
 from symridge.notation.unicode import to_unicode
 from symridge.numeric.degree import degree
-from symridge.proof.judge import seems_true
+from symridge.proof.judge import require_evaluable, seems_true
 from symridge.proof.signs import Sign, is_invertible, sign
 from symridge.terms import nodes as n
 from symridge.terms.build import TWO, UNITY, ZERO, add, bare, factors, negate, summands
@@ -81,6 +81,8 @@ def read_problem(
         if unknown not in spelled:
             raise SymridgeError(f"The objective does not contain {to_unicode(unknown)}.")
     if not seems_true(Claim(objective, "=", objective), context, instances=1):
+        with pointing_into(typed.text):
+            require_evaluable(objective, context)
         hint = "Do the facts contradict each other?" if given else "Declare the sizes with --given."
         raise SymridgeError(
             f"symridge found no numbers that meet the facts and give the objective a value. {hint}"

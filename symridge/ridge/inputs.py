@@ -55,7 +55,7 @@ def symbolic_lambda(lam: Any) -> Any:
     return lam
 
 
-def read_matrix(given: Any) -> fmpq_mat:
+def read_matrix(given: Any, what: str = "the penalty matrix") -> fmpq_mat:
     """From an array, a table's file, or text: 1,0;0,2 or [[1,0],[0,2]] or a LaTeX bmatrix."""
     if isinstance(given, PathLike) or (isinstance(given, str) and isfile(given)):
         table = read_table(Path(given))
@@ -64,11 +64,11 @@ def read_matrix(given: Any) -> fmpq_mat:
         return Columns.joined([table.column(position, mark) for position in positions]).matrix()
     if isinstance(given, str):
         if re.search(r"\.(csv|tsv|txt|dat|xlsx)$", given, re.IGNORECASE):
-            raise SymridgeError(f"There is no file {given} with the penalty matrix.")
+            raise SymridgeError(f"There is no file {given} with {what}.")
         rows = _ROW_BREAK.split(_LATEX_MATRIX.sub("", given.strip("$ ")))
         cells = [re.split(r"[,&\s]+", _plain(row).strip("[]() ,")) for row in rows]
         given = [row for row in cells if row != [""]]
-    return exact_columns(given, "the penalty matrix").matrix()
+    return exact_columns(given, what).matrix()
 
 
 def read_grid(given: Any) -> list[fmpq]:

@@ -80,8 +80,6 @@ class Lettering:
                 square = self(base)
                 assert isinstance(square, n.Power)
                 return replace(term, base=square.base, exponent=rational(2 * power.value))
-            case n.Derivative(variables=(n.Symbol(name=name) as variable,)) if self._squares(name):
-                term = replace(term, variables=(replace(variable, brackets="("),))  # Not dδ².
         return map_children(term, self)
 
     def _squares(self, name: str) -> bool:

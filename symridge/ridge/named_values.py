@@ -24,7 +24,10 @@ def read_values(values: Mapping[str, Any]) -> dict[Symbol, Any]:
 
     return {
         named_symbol(name): exact_matrix(
-            read_matrix(value).tolist() if isinstance(value, str) else value, name
+            read_matrix(value, f"the value of {name}").tolist()
+            if isinstance(value, str)
+            else value,
+            name,
         )
         for name, value in values.items()
     }

@@ -100,3 +100,10 @@ def test_a_terminal_gets_colour_unless_it_declines(no_colour, coloured):
 def test_output_goes_to_the_file_alone(tmp_path):
     assert trial("-o", tmp_path / "a.json").stdout == ""
     assert (tmp_path / "a.json").read_text() == '{\n  "a": 1\n}\n'
+
+
+def test_a_closed_error_stream_does_not_change_the_status():
+    command = [sys.executable, "-m", "symridge", "check", "absent.tex"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+        process.stderr.close()
+    assert process.returncode == 2

@@ -4,11 +4,16 @@ import os
 import pickle
 import subprocess
 import sys
+from contextlib import suppress
 from fractions import Fraction
 
-from symridge.errors import LimitError, SymridgeError
+from symridge.derivation.typed import pointing_into
+from symridge.errors import LimitError, NotationError, SymridgeError
 from symridge.limits import MAX_LOSS_SECONDS
+from symridge.notation.reader import read_term
+from symridge.proof.judge import require_evaluable
 from symridge.ridge.loss.findings import Study
+from symridge.terms.context import Context
 from symridge.workers import limit_memory
 
 _TOO_MUCH = "This loss is too large or too intricate to study"
@@ -17,6 +22,9 @@ _TOO_MUCH = "This loss is too large or too intricate to study"
 def study_in_time(
     text: str, lam: Fraction, digits: int, seconds: float = MAX_LOSS_SECONDS
 ) -> Study:
+    # The loss has a reader of its own, which knows no limits.
+    with pointing_into(text), suppress(NotationError):
+        require_evaluable(read_term(text), Context())
     try:
         done = subprocess.run(
             [sys.executable, "-P", "-m", __name__],
