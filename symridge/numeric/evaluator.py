@@ -13,6 +13,7 @@ from symridge.limits import MAX_EVALUATION_STEPS
 from symridge.numeric import analysis
 from symridge.numeric import functions as f
 from symridge.numeric import values as v
+from symridge.numeric.convert import table_value
 from symridge.numeric.degree import degree
 from symridge.numeric.laws import laws_in
 from symridge.numeric.values import InconclusiveError, Plain, Value
@@ -104,6 +105,8 @@ class Evaluator:
                 return f.square_root(self(inner))
             case n.Entry(inner, indices):
                 return self._entry(self(inner), indices)
+            case n.Matrix() if (table := table_value(term)) is not None:
+                return table
             case n.Matrix(rows):
                 return f.assemble([[self(cell) for cell in row] for row in rows])
             case n.Bars(inner):

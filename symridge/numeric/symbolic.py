@@ -1,15 +1,20 @@
 """Terms as SymPy expressions, and SymPy's rational functions as Terms."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
+from itertools import groupby
 from operator import add
 from typing import Any
 
 import sympy
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
-from symridge.errors import UnsupportedError
+from symridge.errors import SymridgeError, UnsupportedError
+from symridge.numeric import values as v
+from symridge.numeric.convert import table_value
+from symridge.numeric.evaluator import Evaluator
 from symridge.terms import build
 from symridge.terms import nodes as n
 from symridge.terms.build import multiply, power, rational
@@ -101,6 +106,8 @@ class Translator:
                 return sympy.diag(*self(inner)).as_immutable()
             case n.Apply(operator, (inner,)) if operator in _FUNCTIONS:
                 return _FUNCTIONS[operator](self(inner))
+            case n.Matrix() if (table := table_value(term)) is not None:
+                return _explicit(table)
             case n.Matrix(rows):
                 cells = [[self(cell) for cell in row] for row in rows]
                 if any(cell.is_Matrix for row in cells for cell in row):
@@ -152,9 +159,34 @@ def from_sympy(value: Any, names: Mapping[Any, n.Term]) -> n.Term:
     )
 
 
+class _Folding(Translator):
+    """Multiplies factors that are numbers in flint, as SymPy takes minutes over a long table."""
+
+    def _translated(self, term: n.Term) -> Any:
+        if not isinstance(term, n.Multiply):
+            return super()._translated(term)
+        parts = []
+        pairs = ((factor, self._number(factor)) for factor in term.factors)
+        for is_symbolic, run in groupby(pairs, key=lambda pair: pair[1] is None):
+            factors, numbers = zip(*run, strict=True)
+            parts += map(self, factors) if is_symbolic else [_explicit(v.multiply(*numbers))]
+        return reduce(_product, parts)
+
+    def _number(self, term: n.Term) -> fmpq_mat | None:
+        with suppress(SymridgeError):
+            value = Evaluator(self.context, {}, {})(term)
+            return value if isinstance(value, fmpq_mat) else None
+        return None
+
+
+def _explicit(matrix: fmpq_mat) -> Any:
+    rows = [list(map(to_rational, row)) for row in matrix.tolist()]
+    return rows[0][0] if v.dimensions(matrix) == (1, 1) else sympy.ImmutableMatrix(rows)
+
+
 def equal_as_rational_functions(left: n.Term, right: n.Term, context: Context) -> bool:
     """For explicit matrices with scalar symbols in their entries."""
-    translate = Translator(context)
+    translate = _Folding(context)
     try:
         gap = translate(left) - translate(right)
     except (UnsupportedError, ValueError, TypeError, NotImplementedError):

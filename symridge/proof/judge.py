@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from time import thread_time
 
 from flint import ctx, fmpq_mat
 
@@ -121,11 +122,11 @@ def _search_widely(refuter: Refuter) -> bool:
         for node in refuter.sampler.nodes
     )
     if isinstance(claim, Claim) and claim.relation in "=≈" and not by_cases:
-        return refuter.search(FOR_EQUATIONS, varied=True) or refuter.search_far(scaling=False)
+        return refuter.search(FOR_EQUATIONS, varied=True) or refuter.search_far()
     return (
         refuter.search(FOR_INEQUALITIES, varied=True)
         or refuter.climb(2 * FOR_INEQUALITIES)
-        or refuter.search_far(scaling=True)
+        or refuter.search_far(is_bound=True)
     )
 
 
@@ -133,7 +134,7 @@ def _search_digits(refuter: RoundingRefuter) -> bool:
     """The slack in one decimal can hide a slip in another, until a symbol is large or small."""
     is_equation = isinstance(refuter.claim, Claim) and refuter.claim.relation == "="
     return refuter.search(FOR_EQUATIONS) or (
-        is_equation and (refuter.search(2 * FOR_EQUATIONS, varied=True) or refuter.search_far(True))
+        is_equation and (refuter.search(2 * FOR_EQUATIONS, varied=True) or refuter.search_far())
     )
 
 
@@ -151,7 +152,9 @@ def _decide(claim: Claim | Has, refuter: Refuter) -> Judgement:
     if _is_closed(refuter) and all(isinstance(s, fmpq_mat) for s in refuter.witnesses[0].sides):
         return judgement(Verdict.PROVED, "exact arithmetic")
 
+    start = thread_time()
     proof, ordered = _proof(claim, refuter), isinstance(claim, Claim) and claim.relation != "="
+    refuter.sampler.deadline += thread_time() - start  # A slow proof leaves the search its time.
     how = "holds at every size, " + (
         "as a sum of squares" if ordered else "by a checked certificate"
     )

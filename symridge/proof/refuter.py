@@ -101,13 +101,13 @@ class Refuter:
             self.refutation = narrower.refutation
         return self.refutation is not None
 
-    def search_far(self, scaling: bool) -> bool:
-        """Look at larger sizes and, if `scaling`, at extreme values. Whether it was refuted.
+    def search_far(self, is_bound: bool = False) -> bool:
+        """Look at extreme values and at larger sizes. Whether it was refuted.
 
         These instances can be too costly to evaluate, which says nothing of the claim.
         """
         deadline = self.sampler.deadline
-        for draws in self._far_scales() if scaling else (), self._far_sizes(scaling):
+        for draws in self._far_scales(), self._far_sizes(is_bound):
             self.sampler.deadline = thread_time() + _FAR_SECONDS
             with suppress(LimitError, UnsupportedError):
                 for draw in draws:
@@ -126,17 +126,17 @@ class Refuter:
     def _far_sizes(self, is_bound: bool) -> Iterator[Callable[[], Instance]]:
         """Tall and wide, and also just past each number in the claim."""
 
-        def drawn(least: int, attempt: int, reach: int) -> Instance:
-            source = Source(self._random, reach)
+        def drawn(least: int, attempt: int, source: Source) -> Instance:
             sizes = self.sampler.sizes(source, attempt, least)
             return self.sampler.draw(source, attempt, sizes=sizes)
 
         numbers = (node.value for node in self.sampler.nodes if isinstance(node, n.Number))
         past = {int(number) + 1 for number in numbers if 4 <= number < _LARGEST}
-        for least in sorted({*_LARGER, *_LARGER_FOR_BOUNDS * is_bound, *past}):
-            for attempt, reach in product((0, 1), (9, 1)[: 1 + is_bound]):
-                if self.sampler.names:
-                    yield partial(drawn, least, attempt, reach)
+        sizes = sorted({*_LARGER, *_LARGER_FOR_BOUNDS * is_bound, *past})
+        sources = [Source(self._random), Source(self._random, level=True)]
+        sources += [Source(self._random, 1)] * is_bound
+        for choice in product(sizes, (0, 1), sources) if self.sampler.names else ():
+            yield partial(drawn, *choice)
 
     def climb(self, steps: int) -> bool:
         """Narrow the gap of a scalar inequality by small changes. Whether it was refuted."""

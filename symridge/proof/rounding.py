@@ -1,11 +1,14 @@
 """Judging decimals at the digits shown, whether they were rounded or cut."""
 
+from contextlib import suppress
 from decimal import Decimal
+from functools import partial
 
 from flint import arb, arb_mat, fmpq
 
-from symridge.errors import UndefinedError
+from symridge.errors import UndefinedError, UnsupportedError
 from symridge.numeric import values as v
+from symridge.numeric.analysis import slope
 from symridge.numeric.evaluator import Evaluator
 from symridge.proof.refuter import Refuter
 from symridge.terms import nodes as n
@@ -71,4 +74,23 @@ class RoundingRefuter(Refuter):
         covered = arb_mat(value.binding(ranges)(term))
         if not all(entry.is_finite() for entry in covered.entries()):
             raise UndefinedError("the digits shown are too few to tell")
-        return bool(covered.overlaps(arb_mat(sides[1 - place])))
+        exact = arb_mat(sides[1 - place])
+        if not covered.overlaps(exact):
+            return False
+        with suppress(UndefinedError, UnsupportedError):
+            return not self.sampler.free or bool(_by_slopes(term, value, ranges).overlaps(exact))
+        return True
+
+
+def _by_slopes(term: n.Term, value: Evaluator, ranges: dict[n.Symbol, v.Plain]) -> arb_mat:
+    """An enclosure by the mean value theorem, in which a factor is one number throughout."""
+    middles = {symbol: ball.mid() for symbol, ball in ranges.items()}
+    covered = arb_mat(value.binding(middles)(term))
+    for symbol, ball in ranges.items():
+        along = partial(_at, term, value.binding(ranges), symbol)
+        covered += arb_mat(slope(along, ball, v.scalar(1))) * (ball - middles[symbol])[0, 0]
+    return covered
+
+
+def _at(term: n.Term, value: Evaluator, symbol: n.Symbol, number: v.Value) -> v.Value:
+    return value.binding({symbol: number})(term)

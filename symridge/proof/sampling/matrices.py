@@ -31,13 +31,16 @@ class Source:
     deficient: bool = False
     """Whether a matrix of which nothing is said has less than full rank, and whether what may
     be zero often is."""
+    level: bool = False
+    """Whether entries are nearly equal and projections keep everything, as makes bounds tight."""
 
     @property
     def small(self) -> bool:
         return self.reach <= 2
 
     def integers(self, rows: int, columns: int) -> Plain:
-        choices = range(-self.reach if self.reach != 2 else 0, self.reach + 1)
+        lowest = self.reach - 1 if self.level else -self.reach if self.reach != 2 else 0
+        choices = range(lowest, self.reach + 1)
         while not any(entries := self.random.choices(choices, k=rows * columns)):
             pass
         return fmpq_mat(rows, columns, entries)
@@ -96,6 +99,8 @@ def _orthonormal_rows(source: Source, rows: int, columns: int, properties: Set[P
 
 
 def _projection(source: Source, size: int, _: int, properties: Set[Property]) -> Plain:
+    if source.level or (source.scaled and source.random.random() < 0.5):
+        return v.identity(size)
     rank = source.random.randint(1, max(1, size - 1))
     onto = source.integers(size, rank)
     along = onto.transpose() if properties & _SYMMETRIC else source.integers(rank, size)

@@ -1,0 +1,1 @@
+"""Random steps, true and false, for the tests and for benchmarks/soundness.py."""
