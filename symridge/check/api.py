@@ -201,5 +201,7 @@ def _in_processes(
     with suppress(BrokenExecutor, NotImplementedError, OSError):
         end_quietly = signal.SIGINT, signal.SIG_DFL
         with ProcessPoolExecutor(workers, get_context(start), signal.signal, end_quietly) as pool:
-            done.update(zip(files, pool.map(settings.check_one_of_many, files), strict=True))
+            # `map` would cancel its futures on Ctrl-C, while the broken pool is failing them.
+            futures = {file: pool.submit(settings.check_one_of_many, file) for file in files}
+            done.update((file, future.result()) for file, future in futures.items())
     return done

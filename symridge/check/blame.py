@@ -20,6 +20,8 @@ def slip_in_definition(
     used = host.context.definitions.keys() & host.context.reached(terms_of(host.claim))
     if not isinstance(name, n.Symbol) or name not in used:
         return None
+    if any(objective.term == name for objective in host.knowledge.objectives):
+        return None
 
     def attempts(claim: Claim) -> list[Attempt]:
         body = settle(claim, claim.left)[0].claim.right

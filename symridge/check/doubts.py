@@ -187,7 +187,9 @@ def _condition(refuted: _Refuted) -> str | None:
 def _other_fit(refuted: _Refuted) -> str | None:
     link, steps = refuted.line.link, refuted.line.readings.text.steps
     fits = [step for step in steps if step.claim and is_fitted_line(step.claim)]
-    if link in fits[1:]:
+    named = (*refuted.line.context.definitions, *refuted.sides[0])
+    letters = {s.name for s in named if s.name in habits.UNKNOWNS[:4]}
+    if link in fits[1:] or (link in fits and len(letters) > 1):
         return "the text has several fitted models, and does not say whose this is"
     return None
 

@@ -342,7 +342,7 @@ class Lines:
             return replace(ruling, verdict=Verdict.UNCHECKED, reason=why)
         self.mistakes.note_false(line)
         self.after_a_claim = True
-        for definition in (each for each in self.defining if each.link.span > line.link.span):
+        for definition in (each for each in self.defining if each.link.passage > line.link.passage):
             if own := slip_in_definition(line, lines, trial, definition, self._settler()):
                 reason = "with this definition, the line that it explains is false"
                 self.defining.remove(definition)

@@ -226,3 +226,27 @@ def test_a_fitted_line_is_a_claim_but_a_second_one_may_be_of_another_fit():
 
 def test_a_derivative_by_a_square_is_not_read_as_a_fraction():
     assert last(r"$$\frac{d}{d(\delta^2)} \delta^4 = 2\delta^2$$") != "wrong"
+
+
+def test_a_fitted_line_may_be_of_either_of_two_solutions():
+    example = (
+        r"Let $X = \begin{bmatrix} 1 & 0 \\ 1 & 1 \end{bmatrix}$, $\lambda = 2$ and "
+        r"$y = \begin{bmatrix} 1 \\ 3 \end{bmatrix}$. $$\hat\theta = (X^TX + \lambda I)^{-1}X^Ty$$"
+    )
+    halved = r"Define $$w = (X^TX + \frac{\lambda}{2} I)^{-1}X^Ty$$"
+    assert last(example, halved, r"$$\hat y = 1 + 1x$$") != "wrong"
+
+
+def test_a_long_run_of_articles_is_read():
+    assert last("` a " * 3000, r"$$(AB)^T = B^TA^T$$") == "proved"
+
+
+def test_a_block_system_in_an_unnamed_unknown_is_built_on_but_not_passed():
+    objective = r"We minimise $\|y - b\mathbf{1} - X\beta\|^2 + \lambda\|\beta\|^2$."
+    system = (
+        r"$$\begin{bmatrix} n & \mathbf{1}^TX \\ X^T\mathbf{1} & X^TX + \lambda I \end{bmatrix}"
+        r"\begin{bmatrix} \hat b \\ \hat\beta \end{bmatrix}"
+        r" = \begin{bmatrix} \mathbf{1}^Ty \\ X^Ty \end{bmatrix}$$"
+    )
+    first_row = r"$$n\hat b + \mathbf{1}^TX\hat\beta = \mathbf{1}^Ty$$"
+    assert verdicts(objective, system, first_row) == "unchecked proved"

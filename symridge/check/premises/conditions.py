@@ -11,6 +11,7 @@ from symridge.inference.statements import Cue
 from symridge.notation.unicode import to_unicode
 from symridge.numeric.degree import degree
 from symridge.proof.judge import seems_true
+from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
 from symridge.terms.build import add, bare, factors, is_zero, multiply, rational, subtract, summands
 from symridge.terms.claims import Claim
@@ -243,6 +244,18 @@ def first_equation(line: Line) -> Premise | None:
     run, equation = line.runs[0], line.in_the_unknowns(claim)
     run = replace(run, unknowns=(*run.unknowns, symbol), equations=(*run.equations, equation))
     return Premise(reason, replace(knowledge, run=run))
+
+
+def block_system(line: Line) -> Premise | None:
+    """A system for (b̂, θ̂), where the objective was not known to have both as its unknowns."""
+    last = factors(line.claim.left)[-1]
+    parts = tuple(map(bare, symbols(last))) if isinstance(last, n.Matrix) else ()
+    estimates = all(names.is_estimate(part) and part in line.new for part in parts)
+    if not (line.opens_an_equation and line.runs and estimates) or all(map(line.is_unknown, parts)):
+        return None
+    knowledge = replace(line.knowledge, run=Run(parts, (line.claim,)), objectives=())
+    reason = "the text does not name all these unknowns with its objective; later lines take this as given"
+    return Premise(reason, knowledge, Verdict.UNCHECKED)
 
 
 def next_equation(line: Line) -> Premise | None:

@@ -33,6 +33,7 @@ OTHERWISE: Sequence[Rule] = (
     assumptions.eigenpair,
     conditions.next_equation,
     conditions.first_equation,
+    conditions.block_system,
 )
 """Tried once the judge has refused a line. Each needs a cue in the text, a form that is always a
 condition, or a symbol that is new, so that a slip cannot pass as one."""

@@ -109,11 +109,14 @@ def _math(text: str, offset: int) -> Iterator[Scrap]:
     text = text.removeprefix("-") if not text[1:2].isdigit() else text
     text = " ".join(text.removesuffix("-").split()).strip('"“”`')
     parts = text.split(" ")
-    if len(parts) > 1 and parts[-1] == "a" and parts[-2][-1:] not in (*_OPERATORS, "-"):
-        yield from _math(" ".join(parts[:-1]), offset)
-        yield Scrap("math", "a", offset)
-    elif len(parts) > 1 and parts[0] in ("a", "A") and re.match(r"\(?\w\S* ?[x×]", text[2:]):
+    articles = 0
+    while len(parts) > 1 and parts[-1] == "a" and parts[-2][-1:] not in (*_OPERATORS, "-"):
+        articles += 1
+        parts.pop()
+    text = " ".join(parts).strip('"“”`')
+    if len(parts) > 1 and parts[0] in ("a", "A") and re.match(r"\(?\w\S* ?[x×]", text[2:]):
         yield Scrap("math", parts[0], offset)
         yield Scrap("math", text[2:], offset)
     elif text:
         yield Scrap("math", text, offset)
+    yield from [Scrap("math", "a", offset)] * articles
