@@ -249,4 +249,5 @@ def test_a_block_system_in_an_unnamed_unknown_is_built_on_but_not_passed():
         r" = \begin{bmatrix} \mathbf{1}^Ty \\ X^Ty \end{bmatrix}$$"
     )
     first_row = r"$$n\hat b + \mathbf{1}^TX\hat\beta = \mathbf{1}^Ty$$"
-    assert verdicts(objective, system, first_row) == "unchecked proved"
+    scalar = r"Let $b \in \mathbb{R}$."
+    assert verdicts(scalar, objective, system, first_row) == "given unchecked proved"

@@ -251,10 +251,13 @@ def block_system(line: Line) -> Premise | None:
     last = factors(line.claim.left)[-1]
     parts = tuple(map(bare, symbols(last))) if isinstance(last, n.Matrix) else ()
     estimates = all(names.is_estimate(part) and part in line.new for part in parts)
-    if not (line.opens_an_equation and line.runs and estimates) or all(map(line.is_unknown, parts)):
+    has_objective = any(run.objective for run in line.runs)
+    if not (line.opens_an_equation and has_objective and parts and estimates) or all(
+        map(line.is_unknown, parts)
+    ):
         return None
     knowledge = replace(line.knowledge, run=Run(parts, (line.claim,)), objectives=())
-    reason = "the text does not name all these unknowns with its objective; later lines take this as given"
+    reason = "the objective does not name all these unknowns; later lines take this as given"
     return Premise(reason, knowledge, Verdict.UNCHECKED)
 
 

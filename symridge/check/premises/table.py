@@ -32,8 +32,8 @@ OTHERWISE: Sequence[Rule] = (
     assumptions.second_moment,
     assumptions.eigenpair,
     conditions.next_equation,
-    conditions.first_equation,
     conditions.block_system,
+    conditions.first_equation,
 )
 """Tried once the judge has refused a line. Each needs a cue in the text, a form that is always a
 condition, or a symbol that is new, so that a slip cannot pass as one."""
