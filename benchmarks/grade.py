@@ -9,7 +9,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from check import best_of
+from timing import best_of
 
 from symridge.homework.api import homework
 from symridge.homework.grading.api import grade
