@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import chdir
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 from string import ascii_lowercase
@@ -25,10 +26,7 @@ TERMS = {
     "`1e999999999`": "1e999999999",
     "A sum of 30,000 terms": "+".join("a" * 30_000),
 }
-_DOUBLING = "".join(
-    rf"\def\m{new}{{\m{old}\m{old}}}"
-    for old, new in zip(ascii_lowercase, ascii_lowercase[1:], strict=False)
-)
+_DOUBLING = "".join(rf"\def\m{new}{{\m{old}\m{old}}}" for old, new in pairwise(ascii_lowercase))
 DOCUMENTS = {
     "A macro that calls itself": r"\newcommand{\a}{\a} $\a = 1$",
     "A macro that doubles 25 times": rf"\def\ma{{x}} {_DOUBLING} $\mz = 1$",

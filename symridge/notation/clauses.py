@@ -130,7 +130,9 @@ def _opened(tokens: list[Token], text: str, offset: int) -> list[Token]:
         )
         after = type_at(tokens, position + 1)
         is_last = after in ("", "ROW", "STOP", "COMMA")
-        is_tag = _TAG.fullmatch("".join(part.value for part in group))
+        is_awaited = before.type == "CELL" and type_at(result, len(result) - 2) == "RELATION"
+        spelled = "".join(part.type if part.parts else part.value for part in group)
+        is_tag = not is_awaited and _TAG.fullmatch(spelled)
         if is_tag and is_last and before.type == "DOTS":
             result.pop()
         elif is_tag and is_apart and (is_last or after in ("GAP", "COLON")):

@@ -61,6 +61,8 @@ class RoundingRefuter(Refuter):
         literal = self.claim.relation == "≈" and is_literal(written)
 
         def widened(term: n.Term) -> n.Term:
+            if isinstance(term, n.Derivative | n.Optimum):
+                return term  # What is operated on is given, and is no rounded result.
             if isinstance(term, n.Power):
                 return n.Power(widened(term.base), term.exponent)
             if not isinstance(term, n.Number) or not (literal or has_decimals(term)):

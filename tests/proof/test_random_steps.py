@@ -74,6 +74,7 @@ def test_the_prover_alone_proves_no_false_step(trials):
         "min(lam, 20000)*a == lam*a",
         "0.2*(y + u) == 0.2*y + 0.1*u",
         "T(u)*X*(0.5*T(X)*y + 0.2*w) == T(u)*X*(0.5*T(X)*y + 0.1*w)",
+        "grad(0.1*norm(w)**2, w) == (1/10)*w",
         "det(-H) == det(H)",
         "norm(T(X)*y) <= 3*norm(T(X)*y, inf)",
         "0.5*det(-S) == 0.5*det(S)",

@@ -256,7 +256,7 @@ def instance(random, rows, columns, low=-1.5, high=1.5, whole=False, orders=0):
     values = {name: drawn(*map(sizes.get, shape)) for name, shape in SYMBOLS.items()}
     S, D, Q, W, H, K, U = (values.pop(name) for name in "SDQWHKU")
     rank = random.randint(1, rows) if rows < 6 else rows - 1 + rows % 2
-    basis, factor = orthonormal(H)[:, :rank], K[:, : random.randint(1, rows)]
+    basis, factor = orthonormal(H)[:, :rank], K[:, : random.randint(1, rows) if rows < 6 else rank]
     values |= {
         "S": (S @ S.T + eye(columns) / 4) if low < 0 else eye(columns) + S @ S.T / columns**3,
         "D": np.diag(np.diag(D)) * mp.mpf(1),
@@ -289,7 +289,7 @@ def instances(kind):
         ],
         "scaled": [(*sizes, -1.5, 1.5, False, k) for k in (2, 5, 9) for sizes in small[:2] * 12],
         "large": [(7, 6), (6, 7), (11, 10, 1), (20, 18, 1), (18, 20)],
-        "largest": [(36, 34)],
+        "largest": [(36, 34), (14, 12, 1, 1.5, False, 4), (30, 28, 1, 2, True)],
     }
     return [instance(random, *style) for style in styles[kind]]
 
