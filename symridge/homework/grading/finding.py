@@ -31,6 +31,8 @@ class _Finder:
         self.letter = ""
         self.is_fresh = False
         """Whether no answer has followed those words yet."""
+        self.lettered: set[Statement] = set()
+        """Answers that stand under the letter of their part."""
         self.arithmetic = Arithmetic(task.meanings)
 
     def read(self) -> Answers:
@@ -51,7 +53,7 @@ class _Finder:
         names, letter = list(map(name_of, statement.sides)), self.task.letter
         is_equation = all(sign.relation == "=" for sign in statement.signs)
         is_copy = {Name(letter), Name(letter, LEAST_SQUARES)} <= set(names[:2]) and is_equation
-        if self.task.has_budget and is_copy and not wording.supposes(statement.before):
+        if self.task.has_budget and is_copy and not wording.withholds(statement.before):
             for answer in list(self.found):
                 if self.task.names[answer.part].label == LEAST_SQUARES:
                     (part, *_) = self.task.kin(Name(letter, RIDGE))
@@ -153,7 +155,7 @@ class _Finder:
             self.result.loose.append((statement, value))
             return
         is_labelled = bool(value.name and value.name.label) and len(parts) == 1
-        is_hedged = wording.hedges(statement.before) or wording.denies(statement.before)
+        is_hedged = wording.hedges(statement.before)
         part = parts[0] if len(parts) == 1 else self._chosen(statement, value, parts, is_hedged)
         start = value.entry or 0
         if value.name and value.name.entry is not None and len(value) < len(part.exact):
@@ -166,6 +168,8 @@ class _Finder:
             self.result.loose.append((statement, value))
             return
         self.found.append(Answer(statement, value, part, start, is_labelled, is_hedged))
+        if part.label == self.letter:
+            self.lettered.add(statement)
         self.is_fresh &= start + len(value) < len(part.exact)
 
     def _chosen(self, statement: Statement, value: Value, parts: list[Part], hedged: bool) -> Part:
@@ -200,9 +204,12 @@ class _Finder:
             for part in self.task.kin(Name(self.task.names[answer.part].base)):
                 fits = all(each.fits(part.exact) for each in group)
                 is_meant = fits or (rivals and self._computes(answer.statement, part))
-                is_open = rivals or part.exact == answer.part.exact
-                is_taken = not rivals and any(each.part is part for each in self.found)
-                if part is not answer.part and is_meant and is_open and not is_taken:
+                is_open = bool(rivals) or part.exact == answer.part.exact
+                if any(each.part is part for each in self.found):
+                    is_open = bool(rivals)
+                elif rivals and answer.statement in self.lettered:
+                    is_open = False
+                if part is not answer.part and is_meant and is_open:
                     for each in group:
                         each.part = part
                     break
@@ -219,7 +226,7 @@ class _Finder:
         yield from [group] if group else []
 
     def _adopt_loose(self) -> None:
-        """Nameless vectors are the answers if each is that of a part, so that none is a guess."""
+        """Nameless vectors are the answers if each is that of a part, in the order of the sheet."""
         empty = [part for part in self.task.numeric if all(a.part is not part for a in self.found)]
         vectors = [
             Answer(statement, value, part)
@@ -227,10 +234,13 @@ class _Finder:
             for part in empty
             if len(value) == len(part.exact) > 1 and self._is_new(statement, value)
         ]
-        right = [answer for answer in vectors if answer.fits(answer.part.exact)]
+        right = [a for a in vectors if a.fits(a.part.exact) and not _is_an_iterate(a.value)]
         others = {a.statement for a in vectors if not is_a_point(a.value, self.task)}
-        if others <= {answer.statement for answer in right}:
+        order = [empty.index(answer.part) for answer in right]
+        if others <= {answer.statement for answer in right} and order == sorted(order):
             self.found += right
+            adopted = {answer.statement for answer in right}
+            self.result.loose = [each for each in self.result.loose if each[0] not in adopted]
 
     def _is_new(self, statement: Statement, value: Value) -> bool:
         """Whether it has no name, or one that the sheet does not know."""
@@ -238,6 +248,11 @@ class _Finder:
         if not isinstance(head, n.Term) or is_worked_out(head):
             return True
         return value.name is not None and self.arithmetic.value(head) is None
+
+
+def _is_an_iterate(value: Value) -> bool:
+    """As θ⁽⁰⁾ is, which is on the way to an answer."""
+    return bool(value.name and value.name.label.isdigit())
 
 
 def answers_in(task: Task, statements: Sequence[Statement]) -> Answers:

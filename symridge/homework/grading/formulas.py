@@ -16,7 +16,7 @@ from symridge.notation.passages import Formula, Prose
 from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
 from symridge.terms.claims import Claim
-from symridge.terms.tree import substitute, symbols
+from symridge.terms.tree import substitute, symbols, walk
 
 _LINE = re.compile(
     r"(?i)\b(?:(?P<from>from|after|follows?|in the) )?"
@@ -31,6 +31,9 @@ _CLEARS = re.compile(
     r"|(?<!not )(?<!n't )\bfollows? (?:from|on|correctly)"
 )
 _BLAMES = re.compile(r"(?i)wrong|mistake|error|incorrect|false|slip|fault|n[o']t follow")
+_LEADS_TO_A_LINE = re.compile(
+    r"(?i)(?:^|[^\w\s]|\d|\n|\b(?:is|in|at|on|to|\w+ly|the|that|think|mistake|error))\s*$"
+)
 _CLAUSE = re.compile(r"(?<=[.;!?])\s|\n\s*\n|,? (?:but|while|so) |, (?=the |all )")
 _CORRECTS = re.compile(r"(?i)\b(?:right|correct\w*|should|true|instead|fixed|part b)\b")
 
@@ -47,6 +50,8 @@ def line_part(section: Section, part: Part) -> PartResult:
     written = tuple(n.Number(str(number)) for number in blamed)
     if len(blamed) > 1:
         return PartResult(part.label, Outcome.UNCLEAR, "Several lines are named.", written)
+    if blamed and not any(map(_is_plain, accusing if any(_lines_in(accusing)) else clauses)):
+        return PartResult(part.label, Outcome.UNCLEAR, "The line may not be blamed.", written)
     if blamed:
         is_right = blamed == [int(part.exact[0])]
         return PartResult(part.label, Outcome.RIGHT if is_right else Outcome.WRONG, "", written)
@@ -55,6 +60,16 @@ def line_part(section: Section, part: Part) -> PartResult:
     ):
         return PartResult(part.label, Outcome.UNREAD, "No “Line N” was found.")
     return PartResult(part.label, Outcome.MISSING, "No line is named.")
+
+
+def _is_plain(clause: str) -> bool:
+    """Whether it names a line outright, unlike "before line 4" and "line 4 or the next"."""
+    return any(
+        _LEADS_TO_A_LINE.search(lead := clause[: mention.start()])
+        and not wording.withholds(lead)
+        and not wording.leaves_open(clause[mention.end() :])
+        for mention in _LINE.finditer(clause)
+    )
 
 
 def _short(section: Section, span: tuple[int, int]) -> str:
@@ -98,12 +113,13 @@ def formula_part(section: Section, part: Part, steps: Sequence[Judged] | None) -
     since = offered[-2][0].span if len(offered) > 1 else (0, 0)
     lead = " ".join(s.before for s in section.statements if since < s.span <= statement.span)
     is_correction = _CORRECTS.search(lead) or wording.retracts(lead)
-    if wording.denies(statement.before) or (
-        differ and (is_hedged or (steps is None and not (is_right and is_correction)))
-    ):
+    if differ and (is_hedged or (steps is None and not (is_right and is_correction))):
         return result(Outcome.UNCLEAR, "Several different formulas are given.")
+    if wording.withholds(statement.before) or wording.disowns(section.words_after(statement)):
+        return result(Outcome.UNCLEAR, "The words around the formula do not commit to it.")
     steps, is_asked = steps or [], steps is not None
-    has_progress = any(_is_progress(section, each) for each in steps)
+    conditions = [each.statement for each in steps if _is_a_condition(section, each)]
+    used = _letters(section, *(term for each in conditions for term in each.terms))
     wrong = [each.step.line for each in steps if each.verdict == Verdict.WRONG]
     if is_right and (wrong or (differ and is_asked)):
         where = f"line {wrong[0]}" if wrong else "an earlier one"
@@ -113,7 +129,7 @@ def formula_part(section: Section, part: Part, steps: Sequence[Judged] | None) -
         cause = f"The formula looks {looks}, but line {unchecked[0]} could not be checked."
         return result(Outcome.UNREAD, cause)
     if is_right:
-        if is_asked and not has_progress:
+        if is_asked and not used >= _letters(section, model):
             return result(Outcome.UNCLEAR, "The formula is right, but no step leads to it.")
         return result(Outcome.RIGHT)
     for other in part.alternatives:
@@ -121,28 +137,36 @@ def formula_part(section: Section, part: Part, steps: Sequence[Judged] | None) -
             return result(
                 Outcome.CONVENTION, "Use the objective that the sheet states.", other.convention
             )
-    if len(wrong) == 1 and has_progress:
+    if len(wrong) == 1 and conditions:
+        is_last = any(s.statement is statement and s.verdict == Verdict.WRONG for s in steps)
+        if is_last and _letters(section, formula) != _letters(section, model):
+            return result(Outcome.UNCLEAR, "The formula is not that of the steps before it.")
         return result(Outcome.SLIP, f"It is in line {wrong[0]}.")
     if not wrong and is_asked:
         return result(Outcome.UNCLEAR, "The formula is wrong, but no step was found to be.")
     return result(Outcome.WRONG)
 
 
-def _is_progress(section: Section, each: Judged) -> bool:
-    """A step on the objective or its gradient, or an equation that the minimiser must solve."""
-    task, step = section.task, each.step.content
-    if not isinstance(step, Claim) or task.kin(name_of(each.statement.head), "formula"):
+def _letters(section: Section, *terms: n.Term) -> set[str]:
+    written_out = (substitute(term, section.abbreviations) for term in terms)
+    return {symbol.name for symbol in symbols(*written_out)} - {"I"}
+
+
+def _is_a_condition(section: Section, each: Judged) -> bool:
+    """A gradient, or an equation that the minimiser must solve. To rewrite J is neither."""
+    task, step, statement = section.task, each.step.content, each.statement
+    if not isinstance(step, Claim) or task.kin(name_of(statement.head), "formula"):
         return False
-    left, right = (
-        {s.name for s in symbols(substitute(side, section.abbreviations))}
-        for side in (step.left, step.right)
-    )
+    if step.relation != "=" or statement.head in section.abbreviations:
+        return False
+    if is_on_the_objective(statement.terms):
+        nodes = (node for term in statement.terms for node in walk(term))
+        is_gradient = any(isinstance(node, n.Derivative) for node in nodes)
+        return is_gradient and each.verdict != Verdict.WRONG
     # An identity, which says nothing of the minimiser, has the same letters on both sides.
+    left, right = _letters(section, step.left), _letters(section, step.right)
     is_equation = task.letter in left | right and left != right and len(left | right) > 2
-    if is_equation and step.relation == "=" and each.verdict != Verdict.WRONG:
-        return each.statement.head not in section.abbreviations
-    is_on_objective = is_on_the_objective(each.statement.terms) and step.left != step.right
-    return each.verdict == Verdict.CARRIED or (each.verdict.passed and is_on_objective)
+    return is_equation and each.verdict != Verdict.WRONG
 
 
 def _offered(section: Section, part: Part) -> Iterator[tuple[Statement, n.Term]]:

@@ -8,7 +8,7 @@ from symridge.homework.grading import wording
 from symridge.homework.grading.answers import Answer, Answers
 from symridge.homework.grading.arithmetic import agree, is_worked_out
 from symridge.homework.grading.finding import answers_in
-from symridge.homework.grading.naming import name_of
+from symridge.homework.grading.naming import Name, name_of
 from symridge.homework.grading.respelling import CODE
 from symridge.homework.grading.results import Outcome, PartResult
 from symridge.homework.grading.sections import Section
@@ -172,10 +172,12 @@ class _Marker:
         return Outcome.UNCLEAR, "Several different answers are given."
 
     def _answered(self, part: Part, final: _Final) -> tuple[Outcome, str]:
-        if any(wording.denies(answer.statement.before) for answer in final.answers):
-            return Outcome.UNCLEAR, "The words before the answer seem to deny it."
-        if wording.disowns(self.section.words_after(final.answers[-1].statement)):
-            return Outcome.UNCLEAR, "The words after the answer seem to take it back."
+        for place in range(len(part.exact)):
+            said = [answer.statement for answer in final.answers if place in answer.places]
+            if all(wording.withholds(each.before) for each in said):
+                return Outcome.UNCLEAR, "The words before the value do not commit to it."
+        if self._is_taken_back(part, final):
+            return Outcome.UNCLEAR, "What follows the answer seems to take it back."
         if other := final.convention(part):
             if final.rounds(part.exact) and not final.equals(other.exact):
                 return Outcome.UNCLEAR, "Too few digits are given to tell whether it is right."
@@ -198,6 +200,32 @@ class _Marker:
         if slip := self._slip(part, final) or self._slip_behind(part, final):
             return Outcome.SLIP, f"It is in line {slip}."
         return Outcome.WRONG, ""
+
+    def _is_taken_back(self, part: Part, final: _Final) -> bool:
+        """By words, by another value with no part of its own, or as μ = 0 is by μ > 0."""
+        last = final.answers[-1].statement
+        later = self.section.statements[self.section.statements.index(last) + 1 :]
+        following = next(iter(later), None)
+        if following in self.answers.withdrawn:
+            return False
+        for statement, value in self.answers.loose:
+            is_alike = part in self.section.task.kin(value.name and Name(value.name.base))
+            if (
+                statement is following
+                and len(value) == len(part.exact) > 1
+                and (is_alike or not symbols(*statement.terms))
+                and not any(agree(value.range, each.range) for each in self.finals.values())
+                and not any(s.statement is statement and _is_confirmed(s) for s in self.steps)
+                and not wording.part_letter(statement.before)
+                and not wording.names_something_else(statement.before)
+            ):
+                return True
+        return wording.disowns(self.section.words_after(last)) or any(
+            each.sides == last.sides
+            and any(sign.relation in ("<", ">", "≠") for sign in each.signs)
+            and not wording.withholds(each.before)
+            for each in later
+        )
 
     def _right(self, part: Part, final: _Final) -> tuple[Outcome, str]:
         for each in self._own(part):
@@ -245,6 +273,11 @@ class _Marker:
 def _unread_words(section: Section) -> str:
     passages = with_numbers_from_words(section.written, section.source)
     return " … ".join(passage.text for passage in passages if isinstance(passage, Prose))
+
+
+def _is_confirmed(each: Judged) -> bool:
+    """A true statement of what a letter stands for."""
+    return each.verdict.passed and isinstance(each.statement.head, n.Symbol)
 
 
 def _is_arithmetic(each: Judged) -> bool:

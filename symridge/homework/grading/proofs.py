@@ -49,8 +49,11 @@ def proof_part(section: Section, part: Part, steps: Sequence[Judged]) -> PartRes
     ):
         if lines := [each.step.line for each in steps if each.verdict == verdict]:
             return result(outcome, f"Line {lines[0]} {fault}.")
-    model = {_form(side) for line in part.steps for side in _sides(read_formulas(line))} - stated
-    if gap := _Argument(section, claim[0], claim[-1], steps).gap(model):
+    model = [side for line in part.steps for side in _sides(read_formulas(line))]
+    premises = (_letters(model) & _letters(_sides(section.task.setup))) - _letters(claim)
+    steps = [each for each in steps if not set(map(_form, each.statement.terms)) <= stated]
+    argument = _Argument(section, claim[0], claim[-1], steps)
+    if gap := argument.gap(set(map(_form, model)) - stated, premises):
         return result(Outcome.UNCLEAR, f"Every step holds, but {gap}.")
     return result(Outcome.RIGHT)
 
@@ -62,9 +65,10 @@ class _Argument:
         self.section, self.subject, self.result, self.steps = section, subject, result, steps
         self.ingredients = set(_ingredients(self._written_out(result)))
 
-    def gap(self, model: Set[Hashable]) -> str:
+    def gap(self, model: Set[Hashable], premises: Set[Hashable]) -> str:
         """What keeps the steps from being a proof, if anything does. `model` has the
-        expressions of the model proof."""
+        expressions of the model proof, and `premises` the question's letters that it needs and
+        the claim lacks."""
         arrivals = [each for each in self.section.statements if self._arrives(each)]
         ends = [each for each in arrivals if not wording.sets_a_goal(each.before)]
         if not ends:
@@ -77,7 +81,8 @@ class _Argument:
             return ""
         if len(support) < _LEAST_STEPS or not any(map(self._is_to_the_point, support)):
             return "little leads to the claim"
-        if self._starts_from_the_claim(support):
+        is_grounded = not premises or premises & _letters(map(self._written_out, sides))
+        if not is_grounded or self._starts_from_the_claim(support):
             return "they may run backwards from the claim"
         defined = {left for left, _ in self.section.task.equations()}
         if not self._pieces(sides) >= set(map(self._form, self.ingredients - defined)):
@@ -137,6 +142,11 @@ def _ingredients(result: n.Term) -> Iterator[n.Term]:
                 yield node
             case n.Inverse(inner) | n.Power(inner, n.Negate()):
                 yield inner
+
+
+def _letters(terms: Iterable[n.Term]) -> set[Hashable]:
+    """θ and θ̂ are one letter here, but X and X_c are two."""
+    return {_form(replace(symbol, accent="")) for symbol in symbols(*terms)} - {"I"}
 
 
 def _sides(passages: Iterable[Passage]) -> list[n.Term]:

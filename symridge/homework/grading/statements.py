@@ -22,7 +22,8 @@ _LIST = rf"{_NUMBER}(?:(?:[ ]?[,;][ ]?|[ ]and[ ]){_NUMBER})+"
 _SUM = r"[-−\d(][-−+*/·×^\d.()\ ]{0,80}+"
 _IN_WORDS = re.compile(
     rf"""(?P<vector> (?:\(?{_NUMBER}\)?\ ?[*·]?\ ?)? [(\[]\ ?{_LIST}\ ?[)\]] (?:\ ?/\ ?\d+|\^T|ᵀ)? )
-    | (?: =|≈|:(?=\s) | \b(?:is|are|be|or|equals|about|maybe|perhaps|possibly|else|alternatively)\b
+    | (?: =|≈|:(?=\s) | \b(?:is|are|be|or|get|equals|about)\b
+        | \b(?:maybe|perhaps|possibly|else|alternatively)\b
         | \b(?i:intercept|slope)(?:\ of)?\b ) [ *]{{0,9}}
       (?P<plain> (?:{_SUM}=\ ?)* (?:{_LIST}|{_NUMBER}) )
       (?![\w×^/]|\.\d|\ ?[-+*(]\ ?[\d(]|\ [x×]\ ?\d)""",

@@ -1,4 +1,4 @@
-"""What the words before an answer say about it."""
+"""What the words around an answer say about it."""
 
 import re
 
@@ -8,14 +8,27 @@ _HEDGES = re.compile(
     r"(?i)\b(?:or|either|maybe|perhaps|possibly|alternatively|otherwise|oder|ou)\b"
     r"|\b(?:could|might|may) (?:also )?be\b|\bnot sure\b|\b(?:option|guess|candidate)"
 )
-_DENIES = re.compile(r"(?i)(?:\bnot|n't|\bnever|\b(?:wrong|incorrect) answer(?: is)?)[\s:]*$")
+_WITHHOLDS = re.compile(
+    r"(?i)\b(?:either|maybe|perhaps|possibly|might|guess|whether|suppose|case \d|try|"
+    r"false|friend|classmate|(?:to|must) (?:show|prove))\b"
+    r"|(?:^\W*|, )if\b(?! we\b| there is no\b)"
+    r"|(?:\bnot|n't) (?:think|believe|sure|true|get)\b"
+    r"|(?:\bor|\bnot(?: in)?|n't|\bnever|\b(?:wrong|incorrect) answer(?: is)?)[\s:]*$"
+)
+_CONCLUDES = re.compile(r"(?i)\b(?:so|therefore|hence|thus)\b|\bPart [a-h]:")
+_LEAVES_OPEN = re.compile(r"(?i)[\s,(]*(?:\?|(?:or|maybe|perhaps|possibly)\b)")
+_DISOWNS = re.compile(
+    r"(?i)(?:^\W*|\b(?:that|this|which|it)\s*)"
+    r"(?:(?:'s|is|was|seems|looks|must be) (?:wrong|incorrect|false|not (?:right|correct))"
+    r"|can(?:not|'t) be (?:right|correct|true)|fails)\b"
+    r"|\b(?:wait|w?oops|not sure|unsure|but I|or maybe|then I)\b"
+)
 _RETRACTS = re.compile(
     r"(?i)\b(?:w?oops|wait|sorry|correction|corrected|mistake|actually|forgot|typo|redo(?:ing)?|"
     r"recomput\w+|recalculat\w+|(?:scratch|ignore|disregard) (?:that|this|the above)|"
     r"should (?:be|read|have been)|(?:is|was|'s) (?:wrong|incorrect)|"
     r"(?:second|new) (?:try|attempt))\b"
 )
-_DISOWNS = re.compile(r"(?i)\b(?:that|this|which)(?:'s| is| was) (?:wrong|incorrect|not right)")
 _SETS_ASIDE = re.compile(r"(?i)\b(?:instead of|rather than|in place of)\s*$")
 _GOAL = re.compile(
     r"(?i)\b(?:(?:to|must|will|we|'ll) (?:show|prove)|prove that|show that|wts|rtp|goal|we claim)\b"
@@ -50,8 +63,14 @@ def is_blank(words: str) -> bool:
     return not words.strip(" ,;/\n")
 
 
-def denies(words: str) -> bool:
-    return bool(_DENIES.search(words[-40:]))
+def withholds(words: str) -> bool:
+    """Whether the clause that leads to a statement denies it, or only entertains it."""
+    return bool(_WITHHOLDS.search(_CONCLUDES.split(last_sentence(words))[-1]))
+
+
+def leaves_open(words: str) -> bool:
+    """Whether the words after a statement go on to another possibility."""
+    return bool(_LEAVES_OPEN.match(words))
 
 
 def retracts(words: str) -> bool:
@@ -59,15 +78,12 @@ def retracts(words: str) -> bool:
 
 
 def disowns(words: str) -> bool:
-    return bool(_DISOWNS.search(words[:80]))
+    """Whether the words after a statement, up to the next part, cast doubt on it."""
+    return leaves_open(words) or bool(_DISOWNS.search(_LETTER.split(words[:120])[0]))
 
 
 def is_final(words: str) -> bool:
     return bool(_FINAL.search(words))
-
-
-def supposes(words: str) -> bool:
-    return bool(re.search(r"(?i)\b(?:if|suppose|case|try)\b", last_sentence(words)))
 
 
 def sets_a_goal(words: str) -> bool:
@@ -92,6 +108,11 @@ def equates(words: str) -> bool:
 
 def names_coefficients(words: str) -> bool:
     return bool(re.search(r"(?i)\b(?:weights|coefficients|minimi[sz]er)\b", words))
+
+
+def names_something_else(words: str) -> bool:
+    """Whether they lead to a vector that is not meant as an answer."""
+    return bool(re.search(r"(?i)\b(?:means?|points?|through|eigenvectors?|check|side)\b", words))
 
 
 def announces(words: str) -> bool:

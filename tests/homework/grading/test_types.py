@@ -43,3 +43,20 @@ def test_final_answers_as_the_sheet_asks_for_them(notation, tmp_path):
     ]
     wrong = outcomes(lambda part: [x + Fraction(701, 97) for x in part.numbers])
     assert set(wrong) <= {"wrong", "slip"}
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        ("The budget is not used up, so mu = 0.", "right"),
+        ("Either mu = 0 or the budget binds. It does not bind, so mu = 0.", "right"),
+        ("Either mu = 0 or the budget binds.", "unclear"),
+        ("If mu = 0, the budget is slack.", "unclear"),
+        ("mu = 0 is least squares. That is too long, so mu > 0.", "unclear"),
+    ],
+)
+def test_a_case_of_the_kkt_conditions_is_no_answer(text, outcome, tmp_path):
+    key = homework(questions="kkt:budget=slack", seed=1, output=tmp_path).key
+    (file := tmp_path / "mine.md").write_text(text, encoding="utf-8")
+    (result,) = marked(key.variants[0].questions, files_in(file))
+    assert result.parts[1].outcome == outcome
