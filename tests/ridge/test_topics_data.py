@@ -1,5 +1,6 @@
 """The topics worked on numbers."""
 
+import re
 from fractions import Fraction
 from functools import cache
 from unicodedata import normalize
@@ -22,7 +23,8 @@ def points(lam=2, intercept="penalized", **options):
 
 
 def words(derivation):
-    return normalize("NFC", " ".join(str(derivation).split()))
+    """Without the verdicts, which stand in the margin, in the middle of a sentence."""
+    return normalize("NFC", " ".join(re.sub(r" \[[a-z]+\]\n", "\n", str(derivation)).split()))
 
 
 @cache
