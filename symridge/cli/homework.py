@@ -57,7 +57,8 @@ def homework(
 ) -> None:
     """Set a different checked sheet for each student, with solutions."""
     if list_types:
-        return show(_types())
+        show(_types())
+        return
     if output is None:
         raise SymridgeError("Name the folder for the homework with -o DIR.")
     from symridge.homework import api
@@ -70,7 +71,7 @@ def homework(
             format=",".join(format) if format else None, title=title, notation=notation,
             force=force, jobs=cores(),
         )  # fmt: skip
-    return show(f"{done}\n")
+    show(f"{done}\n")
 
 
 def _types() -> str:

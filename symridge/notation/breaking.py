@@ -138,7 +138,9 @@ class _Opener:
                 runs = (Digits(text[at : at + 5]) for at in range(0, len(text), 5))
                 return items_of(joined(_CUT, runs))
             case Stressed(inner):
-                return (p if isinstance(p, Joint) else Stressed(p) for p in self.pieces(inner, room))
+                return (
+                    p if isinstance(p, Joint) else Stressed(p) for p in self.pieces(inner, room)
+                )
             case Grid():
                 return self.columns(box, room)
         return (box,)

@@ -165,7 +165,7 @@ class _Folding(Translator):
     def _translated(self, term: n.Term) -> Any:
         if not isinstance(term, n.Multiply):
             return super()._translated(term)
-        parts = []
+        parts: list[Any] = []
         pairs = ((factor, self._number(factor)) for factor in term.factors)
         for is_symbolic, run in groupby(pairs, key=lambda pair: pair[1] is None):
             factors, numbers = zip(*run, strict=True)

@@ -39,7 +39,7 @@ class Modes:
         """θ at each λ, as columns, from a least-squares θ."""
         values = self.values[:, None]
         shrunk = self.split(plain)[0][:, None] * values / (values + lambdas)
-        return np.linalg.solve(self.root.T, self.vectors @ shrunk)
+        return np.linalg.solve(self.root.T, self.vectors @ shrunk).astype(np.float64)
 
 
 def modes_of(scene: Scene) -> Modes | None:
