@@ -53,7 +53,7 @@ def diagnose(ruling: Ruling, source: Source) -> Diagnosis:
     if attempt and not proviso and (not slips or slips[0].name in ("missing term", "extra term")):
         proviso = proviso_for(attempt, DRASTIC)
     if proviso and proviso.name == NO_PENALTY and not slips:
-        says = "This holds if {zero} but not in general, as when the penalty is cancelled."
+        says = "The penalty has been ignored: this would hold if {zero}."
         slips = (Slip(NO_PENALTY, say(says, zero=proviso.wording)),)
 
     correction = None
