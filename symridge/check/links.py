@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from symridge.check.shorthand import Shorthand
 from symridge.errors import Span
 from symridge.inference.statements import Cue
 from symridge.notation.passages import Formula, Passage, Prose, Sign, Unreadable
@@ -75,7 +76,7 @@ def links_of(passages: Sequence[Passage], cues: Mapping[int, Set[Cue]]) -> list[
     links: list[Link] = []
     last: dict[bool, Link | None] = {True: None, False: None}
     """The latest link of any formula, and of a displayed one."""
-    words, lately, section = "", "", 0
+    words, lately, section, shorthand = "", "", 0, Shorthand()
     for index, formula in enumerate(passages):
         if isinstance(formula, Prose):
             words, lately = words + formula.text, (lately + formula.text)[-300:]
@@ -96,6 +97,13 @@ def links_of(passages: Sequence[Passage], cues: Mapping[int, Set[Cue]]) -> list[
         made = []
         for sign, right in zip(formula.signs, formula.sides[1:], strict=True):
             right = right or Unreadable("nothing stands after the sign", sign.span)
+            if (
+                sign.relation in ("=", ":=")
+                and isinstance(left, n.Term)
+                and isinstance(right, n.Term)
+                and (meant := shorthand.meant(left, right)) is not left
+            ):
+                left, before = meant, None
             made.append(
                 before := Link(
                     left, sign, right, formula, index, before, own, words, section, lately

@@ -212,6 +212,8 @@ def _formula(chain: _Chain, inline: bool, aside: bool) -> Formula:
             runs.append([])
         else:
             runs[-1].append(token)
+    if signs and [(token.type, token.value) for token in runs[0]] == [("BIG", "nabla")]:
+        runs[0] = [runs[0][0].retyped("WORDS", "gradient")]
     sides = [_side(run, sign) for run, sign in zip(runs, [None, *signs], strict=True)]
     span = min(token.start for token in chain.tokens), max(token.end for token in chain.tokens)
     return Formula(

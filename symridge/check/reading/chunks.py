@@ -34,6 +34,8 @@ _SHORT_WORDS = re.compile(
     """(?ix) am|an|as|at|be|by|do|go|he|if|in|is|it|me|my|no|of|on|or|so|to|up|us|we|eq|vs|why|try
     |de|du|el|en|es|et|il|la|le|se|si|un|da|di|im|um|zu|ou|na|em|ed|wo|ob|og|en|je"""
 )
+_SETTING = re.compile("(?i)set|put|equate|(?:sett|putt|equat)ing")
+"""In "set = 0", the sign goes on from the formula before."""
 _ACRONYM = re.compile("SVD|EVD|OLS|GLS|WLS|MAP|MLE|PCA|KKT|SGD|PSD|SPD|FOC|LHS|RHS|QED")
 _PRODUCT = re.compile(r"[A-Z]{2,4}|[XUVW][a-z]|[^aeiouAEIOU]{2,3}|A[bvwxyz]")
 _SYMBOLIC = re.compile(
@@ -104,6 +106,8 @@ def _settle(chunk: Chunk, before: Chunk | None, after: list[Chunk]) -> None:
     left = before.text if before and before.awaits_operand else ""
     is_followed = chunk.text[-1] not in PUNCTUATION and any(c.follows_operand for c in after)
     right = after[0].text if is_followed else ""
+    if _SETTING.fullmatch(chunk.core):
+        return
     if chunk.kind == "doubtful":
         chunk.kind = "mathematics" if left or right else "doubtful"
     elif len(chunk.core) < 3:

@@ -70,6 +70,10 @@ _ESCAPED_PAIRS = [
 ]
 _ITEM = re.compile(r"^([ \t]*)(?:[-*+•]|\d{1,3}[.)]|#{1,6})[ \t]+(?=\S)", re.MULTILINE)
 _UNDERLINED = re.compile(r"(?:(?<=\n\n)|\A)(?P<title>[^\s#][^\n=]*+)\n(?:={3,}|-{3,})[ \t]*$", re.M)
+_TITLE = re.compile(
+    r"(?:^[ \t]*#{1,6}[ \t]+[^\n]*+|(?:(?<=\n\n)|\A)\*\*[^\n*]++\*\*[ \t]*+)(?=\n[^\n])", re.M
+)
+"""A title with text straight under it, which must not run on into one sentence."""
 _DISPLAY = re.compile(r"\$\$|(?<!\\)\\[\[\]]|\\(?:begin|end)\{|\n[ \t]*\n(?=[A-Z#])")
 
 
@@ -99,6 +103,7 @@ _REWRITES: list[tuple[re.Pattern[str], str | Replacement]] = [
     (re.compile(r"https?://[^\s$]+|\{[#.][A-Za-z][\w-]+(?: [^{}\n]*)?\}"), " "),
     (re.compile(r"&#?\w+;"), _entity),
     (_UNDERLINED, keeping("title", "# ")),
+    (_TITLE, keeping(0, "", "\n")),
     (re.compile(r"^[ \t]*(?:={3,}|-{3,}|\*{3,}|_{3,})[ \t]*$", re.MULTILINE), ""),
     (re.compile(r"(?<!\\)\\([_*<>])"), keeping(1)),
 ]  # fmt: skip

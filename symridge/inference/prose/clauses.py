@@ -20,6 +20,9 @@ _OPENING_A_GROUP = (
 )  # fmt: skip
 _BEFORE_A_VERBLESS_CLAUSE = ("with", "for", "given", "for any", "for all")
 _BEFORE_A_COUNT = ("of", "on", "has", "have", "contains", "containing", "from", "over")
+_AFTER_AN_ASIDE = (Tag.COMMA, Tag.CLOSE, Tag.SEMICOLON, Tag.COLON)
+_ENDING_A_LINE = (Tag.UNKNOWN, Tag.NOUN, Tag.ADJECTIVE)
+_ARITHMETIC = ("times", "plus", "minus", "over")
 _ACTING_ON = ("using", "use", "substituting", "substitute", "multiplying", "differentiating")
 
 
@@ -68,6 +71,8 @@ class Clauses(Groups):
         before = self.at(start - 1)
         free = not paired and (before.tag in _BEFORE_A_SUBJECT or before.is_display)
         free |= not paired and before.tag is Tag.MATH and self.tag(start) is Tag.ARTICLE
+        # Notes often end a line with no full stop.
+        free |= not paired and self.at(start).opens_line and before.tag in _ENDING_A_LINE
         free = free and before.word.text not in _ACTING_ON
         if before.tag is Tag.SIZES or (before.tag is Tag.MATH and self.at(start).is_display):
             free = self.at(start).is_display
@@ -85,7 +90,24 @@ class Clauses(Groups):
         if subject.terms and self.tag(start) is not Tag.PRONOUN:
             single = len(subject.terms) == 1 and (free or subject.has_noun)
             self.topic = subject.terms[0] if single else None
+        if not (free or paired) and (aside := self._aside(subject)):
+            return self._say(subject, aside, in_passing=True)
         return self._predicates(subject, free, verbless)
+
+    def _aside(self, subject: Group) -> Group | None:
+        """What is put beside a lone object: "by W, which is symmetric", "by W (symmetric)"."""
+        before, mark = self.at(subject.start - 1), self.tag(subject.end)
+        is_lone = [type(term) for term in subject.terms] == [Symbol] and not subject.owner
+        is_part = before.tag in (Tag.OF, Tag.MATH, Tag.IS) or before.word.text in _ARITHMETIC
+        if not is_lone or is_part or mark not in (Tag.COMMA, Tag.OPEN):
+            return None
+        start = subject.end + 1
+        if self.tag(start) is Tag.WHICH and self.tag(start + 1) is Tag.IS:
+            start += 2
+        group = self._description(subject, start)
+        if group is None or group.piece or self.tag(group.end) not in _AFTER_AN_ASIDE:
+            return None
+        return group if not group.has_noun or self.tag(start - 1) is Tag.IS else None
 
     def _stands_clear(self, group: Group) -> bool:
         """Whether no word before the group changes it, as "skew" does "symmetric"."""

@@ -87,6 +87,9 @@ class Meaning(Qualities):
                 yield from (Count(size, "features") for size in columns)
         elif not terms and {T.SVD, T.EIGEN}.isdisjoint(group.qualities):
             yield None
+        if not terms:  # A covariance is semidefinite, whoever has it.
+            for tail in (tail for tail in group.tails if tail.piece is Piece.COVARIANCE):
+                yield from self._stated_moment(tail, None)
         for term in terms:
             yield from self._whole(group, term)
             for tail in group.tails:

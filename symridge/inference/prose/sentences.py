@@ -96,7 +96,9 @@ def _with_glosses_apart(tokens: list[Token]) -> list[Token]:
 def _tokens(passages: Sequence[Passage]) -> Iterator[Token]:
     for index, passage in enumerate(passages):
         if isinstance(passage, Formula):
-            yield math_token(passage, index)
+            token, before = math_token(passage, index), passages[max(index - 1, 0)]
+            token.opens_line = isinstance(before, Prose) and before.text.rstrip(" ").endswith("\n")
+            yield token
         elif isinstance(passage, Prose):
             yield from text_tokens(passage.text, index)
 

@@ -24,6 +24,7 @@ _MARKS = {
 }  # fmt: skip
 _VERBS = (Tag.IS, Tag.HAS, Tag.MINIMISES)
 _LONGEST_BARE_FORMULA = 400
+_LINE_BREAK = re.compile(r"[ \t]*\n")
 
 
 @dataclass(slots=True)
@@ -35,6 +36,8 @@ class Token:
 
     formula: Formula | None = None
     sizes: tuple[Size, ...] = ()
+    opens_line: bool = False
+    """Noted only of mathematics."""
 
     @property
     def tag(self) -> Tag:
@@ -96,7 +99,7 @@ def math_token(formula: Formula, passage: int, source: str = "") -> Token:
 def text_tokens(text: str, passage: int, *, terse: bool = False) -> list[Token]:
     found: list[Token] = []
     words: list[str] = []
-    for kind, source, _ in scraps(text, terse=terse):
+    for kind, source, start in scraps(text, terse=terse):
         if kind == "word":
             words.append(source)
             continue
@@ -108,6 +111,7 @@ def text_tokens(text: str, passage: int, *, terse: bool = False) -> list[Token]:
             found.append(Token(look_up("and"), passage, source))
         elif formulas := _bare_formulas(source):
             found.extend(math_token(formula, passage, source) for formula in formulas)
+            found[-len(formulas)].opens_line = bool(_LINE_BREAK.match(text, start))
         else:
             found.append(Token(Word(source), passage, source))
     found.extend(_phrases(words, passage))

@@ -1,0 +1,80 @@
+"""Right lines in hurried notes are not called wrong, and slips in them are still found."""
+
+import pytest
+
+import symridge as sr
+
+LOSS = "J(w) = ||y - Xw||^2 + lam ||w||^2"
+GRADIENT = "2X'(Xw - y) + 2 lam w"
+NEEDS_SYMMETRY = "$$(X^TW)^T = WX$$"
+
+
+def verdicts(*lines):
+    return " ".join(str(step.verdict) for step in sr.check("\n".join(lines)).steps)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "# The weights\n$W$ is diagonal.",
+        "The weights\n---\nW is diagonal.",
+        "**The weights**\n$W$ is diagonal.",
+        "Weighted ridge\nW is diagonal.",
+        "X is the data\nW is diagonal",
+        "The disturbances have covariance $W$.",
+        "We weight by $W$, symmetric and positive definite.",
+        "We weight by a matrix $W$, which is symmetric.",
+        "We weight by $W$ (symmetric).",
+    ],
+)
+def test_a_fact_is_read_under_a_title_and_beside_an_object(words):
+    assert verdicts(words, "", NEEDS_SYMMETRY) == "proved"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The square of\n$W$ is symmetric.",
+        "Take the product of $A$ and $W$, which is symmetric.",
+        "Take $A$ times $W$, which is symmetric.",
+        "We weight by $W$, which is not symmetric.",
+        "We weight by $W$, symmetric or not.",
+    ],
+)
+def test_a_fact_about_something_else_is_not_taken(words):
+    assert verdicts(words, "", NEEDS_SYMMETRY) == "wrong"
+
+
+@pytest.mark.parametrize("lead", ["we want to min", "min_w", "minimize"])
+def test_a_loss_may_be_defined_under_min(lead):
+    assert verdicts(f"{lead} {LOSS}", f"dJ/dw = {GRADIENT}") == "given proved"
+    assert verdicts(f"{lead} {LOSS}", "dJ/dw = 2X'(Xw - y) + lam w") == "given wrong"
+
+
+def test_a_loss_may_be_defined_after_argmin():
+    problem = r"$$\hat w = \arg\min_w J(w) = \|y - Xw\|^2 + \lambda\|w\|^2$$"
+    assert verdicts(problem, r"$$\hat w = (X^TX + \lambda I)^{-1}X^Ty$$") == "given given proved"
+
+
+def test_the_value_of_a_minimum_is_still_a_claim():
+    assert verdicts(LOSS, "min_w J(w) = y'y") == "given wrong"
+
+
+@pytest.mark.parametrize("words", ["set = 0", "put = 0", "set grad = 0"])
+def test_set_before_a_sign_is_a_word(words):
+    found = verdicts(LOSS, f"dJ/dw = {GRADIENT}", words, "X'Xw + lam w = X'y")
+    assert found == "given proved given proved"
+
+
+@pytest.mark.parametrize("name", ["grad", "gradient", "∇"])
+def test_a_bare_gradient_is_that_of_the_loss(name):
+    assert verdicts(LOSS, f"{name} = {GRADIENT} = 0") == "given proved given"
+    assert verdicts(LOSS, f"{name} = 2X'(Xw - y) + lam w") == "given wrong"
+    assert verdicts(f"{name} = {GRADIENT}") == "unchecked"
+
+
+def test_rows_that_open_with_an_array_stay_apart():
+    matrix = r"\left[\begin{{array}}{{cc}} {} \end{{array}}\right]".format
+    upper, lower, inverse = map(matrix, (r"1 & 2 \\ 0 & 1", r"1 & 0 \\ 2 & 1", r"1 & -2 \\ 0 & 1"))
+    rows = rf"{upper}^T &=& {lower} \\ {upper}^{{-1}} &=& {inverse}"
+    assert verdicts(r"\begin{eqnarray*}", rows, r"\end{eqnarray*}") == "proved proved"
