@@ -53,45 +53,70 @@ def _stands_for(number: n.Number) -> arb:
 class RoundingRefuter(Refuter):
     """Looks for values at which the exact side is not among those that the other stands for."""
 
-    def is_true(self, sides: list[v.Plain], value: Evaluator) -> bool:
+    def __post_init__(self) -> None:
+        super().__post_init__()
         assert isinstance(self.claim, Claim)
-        place = rounded_side(self.claim)
+        place, sides = rounded_side(self.claim), terms_of(self.claim)
         assert place is not None
-        written, ranges = terms_of(self.claim)[place], {}
-        literal = self.claim.relation == "≈" and is_literal(written)
+        literal = self.claim.relation == "≈" and is_literal(sides[place])
+        # Where a formula is said to equal another, a number that both have was only copied.
+        is_formula = self.claim.relation == "=" and self.sampler.free
+        copied = {*walk(sides[1 - place])} if is_formula else set()
+        self._ranges: dict[n.Symbol, v.Plain] = {}
 
         def widened(term: n.Term) -> n.Term:
-            if isinstance(term, n.Derivative | n.Optimum):
+            if isinstance(term, n.Derivative | n.Optimum) or term in copied:
                 return term  # What is operated on is given, and is no rounded result.
             if isinstance(term, n.Power):
                 return n.Power(widened(term.base), term.exponent)
             if not isinstance(term, n.Number) or not (literal or has_decimals(term)):
                 return map_children(term, widened)
-            ranges[symbol := n.Symbol("shown", term.text)] = v.scalar(_stands_for(term))
+            symbol = n.Symbol("shown", str(len(self._ranges)))
+            self._ranges[symbol] = v.scalar(_stands_for(term))
             return symbol
 
+        self._exact_place, self._widened = 1 - place, widened(sides[place])
+
+    def is_true(self, sides: list[v.Plain], value: Evaluator) -> bool:
         if v.equal(sides[0], sides[1]):
             return True
-        term = widened(written)
-        covered = arb_mat(value.binding(ranges)(term))
+        covered = arb_mat(value.binding(self._ranges)(self._widened))
         if not all(entry.is_finite() for entry in covered.entries()):
             raise UndefinedError("the digits shown are too few to tell")
-        exact = arb_mat(sides[1 - place])
+        exact = arb_mat(sides[self._exact_place])
         if not covered.overlaps(exact):
             return False
         with suppress(UndefinedError, UnsupportedError):
-            return not self.sampler.free or bool(_by_slopes(term, value, ranges).overlaps(exact))
+            return not self.sampler.free or self._narrow(exact, value)
         return True
 
+    def _narrow(self, exact: arb_mat, value: Evaluator) -> bool:
+        """Keep of each range what can give the exact value. Whether anything is left.
 
-def _by_slopes(term: n.Term, value: Evaluator, ranges: dict[n.Symbol, v.Plain]) -> arb_mat:
-    """An enclosure by the mean value theorem, in which a factor is one number throughout."""
-    middles = {symbol: ball.mid() for symbol, ball in ranges.items()}
-    covered = arb_mat(value.binding(middles)(term))
-    for symbol, ball in ranges.items():
-        along = partial(_at, term, value.binding(ranges), symbol)
-        covered += arb_mat(slope(along, ball, v.scalar(1))) * (ball - middles[symbol])[0, 0]
-    return covered
+        A decimal stands for one number at all instances. This is an interval Newton step.
+        """
+        ranges, within = self._ranges, value.binding(self._ranges)
+        middles = {symbol: ball.mid() for symbol, ball in ranges.items()}
+        slopes = {
+            symbol: arb_mat(slope(partial(_at, self._widened, within, symbol), ball, v.scalar(1)))
+            for symbol, ball in ranges.items()
+        }
+        shares = {s: slopes[s] * (ranges[s] - middles[s])[0, 0] for s in ranges}
+        gap = exact - arb_mat(value.binding(middles)(self._widened))
+        if not sum(shares.values(), gap * 0).overlaps(gap):
+            return False
+        narrowed = {}
+        for symbol in ranges:
+            own = gap - sum((shares[other] for other in ranges if other != symbol), gap * 0)
+            ball = ranges[symbol][0, 0]
+            for amount, rate in zip(own.entries(), slopes[symbol].entries(), strict=True):
+                if (possible := middles[symbol][0, 0] + amount / rate).is_finite():
+                    if not ball.overlaps(possible):
+                        return False
+                    ball = ball.intersection(possible)
+            narrowed[symbol] = v.scalar(ball)
+        self._ranges = narrowed
+        return True
 
 
 def _at(term: n.Term, value: Evaluator, symbol: n.Symbol, number: v.Value) -> v.Value:

@@ -78,14 +78,38 @@ def test_the_prover_alone_proves_no_false_step(trials):
         "det(-H) == det(H)",
         "norm(T(X)*y) <= 3*norm(T(X)*y, inf)",
         "0.5*det(-S) == 0.5*det(S)",
+        "norm((0.5*T(X)*y + 0.2*w)*det(H))**2 == norm(((1/2)*T(X)*y + 0.1*w)*det(H))**2",
+        "norm(grad(0.25*norm(y - X*w)**2 + 0.1*norm(w)**2, w)*det(H))**2"
+        " == norm((0.5*T(X)*(X*w - y) + 0.1*w)*det(H))**2",
+        "(0.52 + abs(a)/(100 + 100*abs(a)))*b == 0.5*b",
     ],
 )
 def test_a_step_that_fails_only_at_some_sizes_or_scales_is_wrong(law):
     assert judge(built(law, inf=n.Symbol(r"\infty")), CONTEXT).verdict == "wrong"
 
 
-def test_a_rounded_factor_is_still_right():
-    assert sr.check(r"$$\frac{13}{23} (x + y) = 0.57 x + 0.56 y$$").steps[0].verdict == "tested"
+@pytest.mark.parametrize(
+    "step",
+    [r"\frac{13}{23} (x + y) = 0.57 x + 0.56 y", "0.571 x - 0.568 y = 0.57 x - 0.57 y"],
+)
+def test_a_rounded_factor_is_still_right(step):
+    assert sr.check(f"$${step}$$").steps[0].verdict == "tested"
+
+
+@pytest.mark.parametrize(
+    ("step", "verdict"),
+    [
+        (r"(X^T X + \lambda I) w = X^T y", "given"),
+        (r"X^T (y - X w) = \lambda w", "given"),
+        (r"-2 X^T (y - X w) = 2 X^T y - 2 X^T X w", "wrong"),
+        (r"2 X^T (X w - y) = X^T X w - X^T y", "wrong"),
+        (r"\nabla_w \|y - X w\|^2 = 2 X^T (X w - u)", "wrong"),
+        (r"w^T X^T y = u^T u", "wrong"),
+    ],
+)
+def test_only_a_system_passes_as_the_equation_for_a_declared_letter(step, verdict):
+    shapes = r"$X \in \mathbb{R}^{n \times p}$, $y, u \in \mathbb{R}^n$ and $w \in \mathbb{R}^p$"
+    assert verdict_on(f"Let {shapes}. It follows that\n$${step}$$") == verdict
 
 
 def test_what_the_sign_rules_say_is_true():

@@ -17,7 +17,7 @@ from symridge.terms.build import add, bare, factors, is_zero, multiply, rational
 from symridge.terms.claims import Claim
 from symridge.terms.context import terms_of
 from symridge.terms.meaning import shape_of
-from symridge.terms.tree import substitute, symbols
+from symridge.terms.tree import substitute, symbols, walk
 
 _SET_TO_ZERO = "a derivative is set to zero"
 _SOLVED_FOR = (*habits.UNKNOWNS[:6], r"\alpha", "a", "c", "z", r"\gamma", "u", "x", "b")
@@ -285,15 +285,31 @@ def next_equation(line: Line) -> Premise | None:
 def _is_system(line: Line, unknown: n.Symbol) -> bool:
     """Whether it has the look of an equation to solve: it is about the data, or like Aw = b."""
     sides = terms_of(line.claim)
+    # With y on both sides, as in Xᵀ(Xw − y) = Xᵀy − XᵀXw, one side is a rewriting of the other.
+    if all(any(s.name in habits.RESPONSES for s in symbols(side)) for side in sides):
+        return False
+    is_result = line.is_declared(unknown) and (line.is_concluded or habits.is_capital(unknown))
     letters = {symbol.name for symbol in line.context.reached(sides)}
     if not letters.isdisjoint(habits.DESIGNS) and not letters.isdisjoint(habits.RESPONSES):
-        return True
-    if line.is_declared(unknown) and (line.is_concluded or habits.is_capital(unknown)):
+        return not is_result or _is_like_normal_equations(line, unknown)
+    if is_result:
         return False
     own, other = sorted(map(symbols, sides), key=lambda side: unknown not in side)
     is_scalar = line.is_scalar(sides[0])
     known = [s for s in other if s not in own and (is_scalar or not line.is_scalar(s))]
     return bool(known) or not other
+
+
+def _is_like_normal_equations(line: Line, unknown: n.Symbol) -> bool:
+    """A usual unknown, with one equation for each of its entries, and nothing left to work out."""
+    sides, shape = terms_of(line.claim), line.context.shapes[unknown]
+    operations = n.Derivative | n.Limit | n.Optimum
+    return (
+        unknown.name in (*habits.UNKNOWNS, r"\alpha", "a", "b", "c")
+        and not shape.is_square
+        and shape_of(sides[0], line.context) in (shape, shape.transposed)
+        and not any(isinstance(part, operations) for side in sides for part in walk(side))
+    )
 
 
 def _is_needed(line: Line, unknown: n.Symbol) -> bool:
