@@ -37,6 +37,8 @@ class Said:
     """The passage that says it. None for an option or a directive."""
     start: float = 0
     end: float = inf
+    is_remark: bool = False
+    """Whether words state it as if it were known, and do not suppose it."""
 
 
 @dataclass
@@ -140,9 +142,9 @@ class Declarations:
                 continue  # In "X: n×d, λ > 0", the sizes are not those of λ.
             near = self._passages[max(0, passage - 2) : passage + 1]
             words = " ".join(each.text for each in near if isinstance(each, Prose))
-            yield self._scoped(
-                statement, passage, words, (passage, statement) in self._reading.cases
-            )
+            is_case = (passage, statement) in self._reading.cases
+            is_remark = not (is_case or mentions(words, Says.SUPPOSING))
+            yield replace(self._scoped(statement, passage, words, is_case), is_remark=is_remark)
 
     def _in_formulas(self, given: Sequence[Statement]) -> Iterator[Said]:
         known = _Known({statement.left for statement in given if isinstance(statement, Claim)})
@@ -175,6 +177,11 @@ class Declarations:
         """UᵀU = I declares something only of a symbol about which nothing else could tell."""
         cued = not link.cues.isdisjoint(_CUES)
         determined = [statement for statement in found if known.determine(statement, claim)]
+        subjects = [s.term for s in found if isinstance(s, Has) and not _is_listed(claim)]
+        is_sign = claim.relation in "<≤>≥≠"
+        is_qualified = not known.qualified.isdisjoint(subjects)
+        if says(link, Says.BY_ASSUMPTION) and (is_qualified or determined) and not is_sign:
+            return False
         if cued and not says(link, Says.IN_PASSING):
             # H² = H, of an H that is defined, is judged first, and assumed only if it can hold.
             return claim.relation != "=" or not any(
@@ -182,11 +189,9 @@ class Declarations:
             )
         if determined:
             return False
-        subjects = [s.term for s in found if isinstance(s, Has) and not _is_listed(claim)]
-        is_sign = claim.relation in "<≤>≥≠"
         is_result = says(link, Says.CONCLUSION) and not says(link, Says.PROPERTY)
         if subjects and is_result and not (cued or is_sign):
-            if not known.qualified.isdisjoint(subjects):
+            if is_qualified:
                 return False
             self.unfounded.update([] if link.formula.inline else [link])
         alone = len(self._steps) == 1

@@ -11,17 +11,18 @@ from symridge.check.rulings import Attempt
 from symridge.check.wording import Says, says
 from symridge.inference import habits
 from symridge.notation.unicode import to_unicode
-from symridge.proof.judge import seems_true
+from symridge.proof.judge import is_refuted, seems_true
 from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
 from symridge.terms.build import UNITY, factors, is_zero
-from symridge.terms.claims import Claim, Property
+from symridge.terms.claims import Claim, Has, Property
 from symridge.terms.context import terms_of
 from symridge.terms.tree import symbols, walk
 
 _SOON = 8
 """The steps within which a definition may follow its first use."""
 _OF_ANY_CASE = {Property.POSITIVE, Property.NONNEGATIVE, Property.NONZERO}
+_STRUCTURES = {Property.SYMMETRIC, Property.IDEMPOTENT, Property.ORTHOGONAL, Property.DIAGONAL}
 
 
 def _shown(*which: n.Symbol) -> str:
@@ -210,6 +211,33 @@ def only_at_zero(line: Line, outcome: Outcome) -> str | None:
     if all(seems_true(zero, context) for zero in zeros):
         return f"this was found to hold only where {_shown(*context.unknowns)} is 0"
     return None
+
+
+def only_by_a_remark(line: Line, outcome: Outcome) -> str | None:
+    """Once H is defined, "H is idempotent" is a claim, and may be the very slip."""
+    claim, context = outcome.reading.attempt.claim, outcome.reading.attempt.context
+    # A reading with fewer facts may have set aside the very definition.
+    context = replace(context, definitions={**line.context.definitions, **context.definitions})
+    for fact in context.about(*terms_of(claim))[0].facts:
+        if isinstance(fact, Has) and fact in line.readings.text.remarks and _is_settled(fact, line):
+            context = context.without(fact)
+            if is_refuted(claim, context):
+                return (
+                    f"this needs {to_unicode(fact.term)} to be {fact.property}, as the text says, "
+                    "but that does not follow from its formula"
+                )
+    return None
+
+
+def _is_settled(fact: Has, line: Line) -> bool:
+    """Whether a formula decides it. X = UDVᵀ and U = [U₁ U₂] only name the parts of a matrix."""
+    named = [s for s in symbols(fact.term) if s.name not in habits.DESIGNS]
+    bodies = filter(None, map(line.context.definitions.get, named))
+    return fact.property in _STRUCTURES and (
+        not line.knowledge.opaque.isdisjoint(named)  # A definition that defies it is set aside.
+        or any(not isinstance(body, n.Matrix) for body in bodies)
+        or any(isinstance(node, n.Inverse) for node in walk(fact.term))
+    )
 
 
 def is_fitted_line(claim: Claim) -> bool:

@@ -7,7 +7,7 @@ from time import thread_time
 
 from symridge.check import names
 from symridge.check.blame import slip_in_definition
-from symridge.check.doubts import doubt, is_fitted_line, only_at_zero
+from symridge.check.doubts import doubt, is_fitted_line, only_at_zero, only_by_a_remark
 from symridge.check.examples import example_of
 from symridge.check.grounds import ruling_on, shapes_shown
 from symridge.check.knowledge import Knowledge
@@ -109,6 +109,8 @@ class Examiner:
         if outcome.reading.at_solution and (premise := stationary(line, passed=True)):
             return self._granted(line, premise)
         if outcome.reading.at_solution and (why := only_at_zero(line, outcome)):
+            return Ruling(link, Verdict.UNCHECKED, why)
+        if why := only_by_a_remark(line, outcome):
             return Ruling(link, Verdict.UNCHECKED, why)
         self.mistakes.note_sound(written)
         ruling = self._accepted(link, outcome)

@@ -125,6 +125,12 @@ class Understanding:
         )
 
     @cached_property
+    def remarks(self) -> set[Fact]:
+        """The facts that are stated in words and nowhere supposed."""
+        supposed = {fact for each, fact in self._facts if not each.is_remark}
+        return {fact for _, fact in self._facts} - supposed
+
+    @cached_property
     def penalties(self) -> list[n.Term]:
         return defaults.penalties(self.interpretation)
 

@@ -20,7 +20,7 @@ class Says(Enum):
     )
     NOT_LEAST_SQUARES = (
         r"\b(ridge|tikhonov|regulari[sz]ed|penali[sz]ed|shrink\w*|(un)?like|as in|than|add\w*|"
-        r"compar\w*|augment\w*|stack\w*|these)\b"
+        r"compar\w*|augment\w*|stack\w*|these|(this|our|above) least.squares?)\b"
     )
     NARROWING = r"\b(assum\w*|suppos\w*|now|consider|special|further|if|when\w*|next)\b"
     IN_GENERAL = r"\b(otherwise|general(ly)?|arbitrary|back to|case \w\b)"
@@ -30,9 +30,17 @@ class Says(Enum):
         r"which satisf\w+|we (set|put|take|have))\W*$"
     )
     MENTIONED = (
-        r"\b(not (have|get|hold|true that|the case that)|no longer( have)?|either|or|"
-        r"only (if|when|for)|unless|whether|instead of|rather than)\W*$"
+        r"\b(not (have|get|hold|true that|the case that)|no longer( have)?|either|"
+        r"whether|instead of|rather than)\W*$"
     )
+    EITHER = r"\b(either|whether)\b"
+    OR = r"\bor\W*$"
+    ONLY_IF = r"\b(only (if|when|for)|unless)\W*$"
+    SUPPOSING = r"\b(suppos(e|ing)|assum(e|ing)|if|when(ever)?|provided|as long as|special case)\b"
+    STIPULATING = (
+        r"\b(let|let\b.*\bwith|such that|satisf\w+|case( \d+| where| that)|(in|the) case)\W*$"
+    )
+    BY_ASSUMPTION = r"\bby (the |our )?(assumption|hypothesis)\W*(we have\W*)?$"
     CONCLUSION = (
         r"(\b(so|hence|thus|then|therefore|consequently|gives|yields|get|obtain|we have|"
         r"(follows|implies|see|find|shows?|conclude)( that)?)|⇒)\W*$"
@@ -41,7 +49,7 @@ class Says(Enum):
     OBJECTIVE = r"\b(minimi[sz]\w*( the \w+( \w+)?)?|(loss|cost|objective)( function)?( is)?)\W*$"
     HESSIAN = r"\b(hessian|second derivative|differentiat\w+ (again|twice|once more))"
     GRADIENT = r"\b(gradient(?! (descent|step))|differentiat\w+)\b"
-    SOLUTION = r"\b(solution|minimi[sz]er|optimum) is\W*$"
+    SOLUTION = r"\b(solution|minimi[sz]er|optimum|ridge estimat\w+) is\W*$"
     FITTED = r"\b(fitted|predict\w*)\b"
 
 

@@ -55,15 +55,61 @@ def _is_one_entry(line: Line) -> bool:
 
 def mention(line: Line) -> Premise | None:
     """A formula that the sentence denies, or offers as one of several."""
-    if line.link.formula.inline and (
-        says(line.link, Says.MENTIONED)
-        or (line.claim.relation == "≈" and is_zero(line.claim.right))
-    ):
-        return Premise("mentioned, but not claimed", line.knowledge)
-    return None
+    link, mentioned = line.link, Premise("mentioned, but not claimed", line.knowledge)
+    if not link.formula.inline:
+        return None
+    if says(link, Says.MENTIONED) or (line.claim.relation == "≈" and is_zero(line.claim.right)):
+        return mentioned
+    if says(link, Says.OR):  # With no "either", it may mean "in other words".
+        restates = _is_about_the_unknown(line) or _looks_like_an_identity(line)
+        return None if restates and not says(link.lately, Says.EITHER) else mentioned
+    if not says(link, Says.ONLY_IF):
+        return None
+    if not _is_about_the_unknown(line):
+        return mentioned
+    reason = "this does not hold at the solution, but may be meant as a condition for another thing"
+    return None if line.has(Cue.STATIONARY) else Premise(reason, line.knowledge, Verdict.UNCHECKED)
+
+
+def _is_about_the_unknown(line: Line) -> bool:
+    """Whether it is a vector equation that ties the unknown to the data."""
+    written = symbols(*terms_of(line.claim))
+    is_tied = any(map(line.is_unknown, written)) and not all(map(line.is_unknown, written))
+    return is_tied and not line.is_scalar(line.claim.left)
+
+
+def _looks_like_an_identity(line: Line) -> bool:
+    """Whether the same vectors and matrices stand on both sides."""
+    context = line.context
+    left, right = (
+        {s for s in context.reached([side]) if not (line.is_scalar(s) or s in context.definitions)}
+        for side in terms_of(line.claim)
+    )
+    return bool(left) and left == right
 
 
 def assumption(line: Line) -> Premise | None:
+    """What follows a cue. Unchecked, where the cue may as well lead into a result."""
+    premise = _supposition(line)
+    if premise and _may_be_a_result(line):
+        return Premise(UNFOUNDED, premise.knowledge, Verdict.UNCHECKED)
+    return premise
+
+
+def _may_be_a_result(line: Line) -> bool:
+    """ "By assumption", "start from" and "given" cite as often as they suppose."""
+    described = line.readings.text.described
+    brings_news = any(not (s in described or names.is_usual(s)) for s in line.new)
+    if line.claim.relation != "=" or brings_news:
+        return False
+    if says(line.link, Says.BY_ASSUMPTION):
+        return True
+    is_settled = line.rests_on_definitions and not (line.new or line.has(Cue.CASE))
+    is_outright = says(line.link.lately, Says.SUPPOSING) or says(line.link, Says.STIPULATING)
+    return not is_outright and (is_settled or _looks_like_an_identity(line))
+
+
+def _supposition(line: Line) -> Premise | None:
     """What follows "suppose" or "if", unless it is an equation for the problem in hand."""
     claim, knowledge = line.claim, line.knowledge
     if (

@@ -23,7 +23,8 @@ def usable(line: Line, premise: Premise) -> Premise:
     fresh = replace(proposed, assumed=proposed.assumed[len(known.assumed) :])
     if known.assumed and _has_instance(line, fresh):
         return replace(premise, knowledge=fresh)
-    if line.claim.relation == "=" and line.rests_on_definitions and not line.new:
+    is_supposed = line.rests_on_definitions or proposed.assumed != known.assumed
+    if line.claim.relation == "=" and is_supposed and not line.new:
         premise = Premise(_IMPOSSIBLE, known, Verdict.UNCHECKED)
     written = symbols(*terms_of(line.claim))
     own = [s for s in written if s in line.new and not names.is_usual(s)] or written[:1]

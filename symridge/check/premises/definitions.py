@@ -269,6 +269,12 @@ def redefinition(line: Line) -> Premise | None:
     after = _fixed(line, symbol, body) if is_plain else defined(line, name, symbol, body)
     shown, fresh = _shown(name, line), symbol not in line.seen
     if fresh and (other_symbols or _names_another_solution(line, symbol)):
+        if not line.is_cued and _is_meant_to_minimise(line, symbol):
+            reason = (
+                f"this formula for {shown} has a letter that the objective lacks; "
+                "later lines take it as given"
+            )
+            return Premise(reason, after, Verdict.UNCHECKED)
         return Premise(f"this defines {shown}", after)
     if (
         line.has(Cue.DEFINE)
@@ -298,8 +304,9 @@ def _is_meant_to_minimise(line: Line, symbol: n.Symbol) -> bool:
     """Whether "the estimator is defined by ŵ = …" may be a slip in solving for it."""
     explicit = not any(isinstance(node, n.Optimum) for node in walk(line.claim.right))
     has_objective = any(run.objective for run in line.runs) and not line.readings.unpenalized
-    is_solution = names.must_be_the_solution(symbol) and symbol not in line.context.definitions
-    return explicit and has_objective and is_solution
+    is_called_so = any(role.symbol == symbol for role in line.readings.text.minimisers)
+    is_solution = names.must_be_the_solution(symbol) or is_called_so
+    return explicit and has_objective and is_solution and symbol not in line.context.definitions
 
 
 def _names_another_solution(line: Line, symbol: n.Symbol) -> bool:

@@ -1,7 +1,10 @@
 """New names that the words give a meaning, so that their formulas are claims and not definitions:
 "the Hessian is H = …", "the solution is …", "the bias is …", "ridge with λ = σ²/τ²"."""
 
+from dataclasses import replace
+
 from symridge.check import defaults, names
+from symridge.check.knowledge import Run
 from symridge.check.objectives import effective_penalty
 from symridge.check.premises.line import Line
 from symridge.check.readings import Readings
@@ -15,7 +18,7 @@ from symridge.terms.build import multiply, subtract
 from symridge.terms.claims import Claim
 from symridge.terms.context import size_term
 from symridge.terms.meaning import shape_of
-from symridge.terms.tree import symbols
+from symridge.terms.tree import symbols, walk
 
 
 def evident_meaning(line: Line) -> tuple[n.Symbol, n.Term] | None:
@@ -32,7 +35,7 @@ def evident_meaning(line: Line) -> tuple[n.Symbol, n.Term] | None:
         or (line.is_firmly_cued and symbol.name != r"\lambda")
     ):
         return None
-    for rule in _derivative, _solution, _of_the_estimate, _penalty:
+    for rule in _derivative, _solution, _renamed_solution, _of_the_estimate, _penalty:
         meaning = rule(line, symbol)
         if meaning and shape_of(meaning, context) == context.shapes[symbol]:
             return symbol, meaning
@@ -53,8 +56,7 @@ def _derivative(line: Line, symbol: n.Symbol) -> n.Term | None:
     return n.Derivative(objective.term, objective.unknowns * order)
 
 
-def _estimate(line: Line) -> n.Term | None:
-    run = line.knowledge.run
+def _estimate(run: Run | None) -> n.Term | None:
     if run is None or len(run.unknowns) > 1:
         return None
     best = n.Optimum("argmin", run.unknowns, run.objective.term) if run.objective else None
@@ -70,11 +72,35 @@ def _solution(line: Line, symbol: n.Symbol) -> n.Term | None:
     announced = says(line.link, Says.SOLUTION) and not line.readings.unpenalized
     explicit = not any(map(line.is_unknown, line.context.reached([line.claim.right])))
     fits = symbol not in line.seen and unusual and explicit and (announced or ends_the_run)
-    return _estimate(line) if fits and line.knowledge.run and line.knowledge.run.equations else None
+    run = line.knowledge.run
+    return _estimate(run) if fits and run and run.equations else None
+
+
+def _renamed_solution(line: Line, symbol: n.Symbol) -> n.Term | None:
+    """x_μ, with the penalty as its label; or a w̃ or β̂ whose formula is drawn as the result."""
+    run, right = line.runs[0], line.claim.right
+    if symbol in line.seen or line.is_cued or line.readings.unpenalized or not run.objective:
+        return None
+    reached = line.context.reached([right])
+    if any(map(line.is_unknown, reached)) or not any(isinstance(t, n.Inverse) for t in walk(right)):
+        return None
+    is_own = line.is_unknown(symbol)
+    if symbol in run.unknowns or (is_own and names.must_be_the_solution(symbol)):
+        return None  # These are claims in any case.
+    scalars = {s for s in line.inputs if line.is_scalar(s) and not line.context.is_size(s)}
+    if is_own and not symbol.sup and symbol.sub in {s.name for s in scalars}:
+        return _estimate(run)
+    is_named = (is_own or symbol.name in habits.UNKNOWNS[:4]) and names.must_be_the_solution(
+        replace(symbol, accent="hat")
+    )
+    is_led = line.is_concluded or says(line.link, Says.SOLUTION)
+    is_result = line.has(Cue.STATIONARY) or (is_led and not scalars.isdisjoint(reached))
+    return _estimate(run) if is_named and is_result else None
 
 
 def _of_the_estimate(line: Line, symbol: n.Symbol) -> n.Term | None:
-    design, estimate, context = line.readings.text.lexicon.design, _estimate(line), line.context
+    design, context = line.readings.text.lexicon.design, line.context
+    estimate = _estimate(line.knowledge.run)
     if estimate is None or symbol in line.seen or line.readings.unpenalized:
         return None
     unknown = line.runs[0].unknowns[0]

@@ -182,6 +182,10 @@ def _opened(tokens: Sequence[Token], position: int, reach: _Reach | None) -> _Re
             return reach
         if reach.is_numbered and position - reach.start <= 2:
             return _Reach(reach.rule._replace(near=rule.near), position, rule.subordinate)
+    if reach and token.tag is Tag.WITH and tokens[position - 1].tag in _DESCRIBING:
+        # "Let A and B be square with AB = BA" goes on to suppose something.
+        supposing = {form: cue for form, cue in reach.rule.cues.items() if form is Form.ANY}
+        rule = rule._replace(cues=rule.cues | supposing)
     trails = position > 0 and tokens[position - 1].tag in (Tag.MATH, Tag.NOUN, Tag.COMMA)
     return _Reach(rule, position, rule.subordinate and not (trails and token.tag is Tag.WITH))
 
