@@ -2,14 +2,14 @@
 
 import sys
 
+lazy from symridge.cli import main as command
+
 INTERRUPTED = 130
 
 
 def main() -> None:
     """Ctrl-C ends it quietly, even while the command is still loading."""
     try:
-        from symridge.cli import main as command
-
         command.main()
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

@@ -1,6 +1,9 @@
 """The bytes of a user's file as text."""
 
 from pathlib import Path
+lazy import logging
+
+lazy from bs4.dammit import UnicodeDammit
 
 from symridge.errors import SymridgeError
 
@@ -12,10 +15,6 @@ def decoded(content: bytes, encoding: str | None, path: Path) -> str:
     except (LookupError, UnicodeError) as error:
         if encoding:
             raise SymridgeError(f"Cannot read {path} as {encoding}: {error}.") from None
-        import logging
-
-        from bs4.dammit import UnicodeDammit  # Slow to load, and most files are UTF-8.
-
         logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
         guess = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
         if guess.contains_replacement_characters:

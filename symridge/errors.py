@@ -1,6 +1,6 @@
 """The errors that users meet."""
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 _SHOWN = 160
 """The characters of a line that a message shows."""
@@ -13,7 +13,7 @@ class SymridgeError(Exception):
         super().__init__(message)
         self.span = span
 
-    def pointing_into(self, text: str) -> "SymridgeError":
+    def pointing_into(self, text: str) -> SymridgeError:
         """The same error, followed by the line of `text` with the span underlined."""
         if self.span is None:
             return self

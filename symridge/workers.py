@@ -9,19 +9,19 @@ from concurrent.futures import Future
 from contextlib import suppress
 from multiprocessing import get_context
 from types import TracebackType
-from typing import Any, Self, TypeVar
+from typing import Any, Self
+
+lazy from pebble import ProcessExpired, ProcessPool
 
 from symridge.errors import LimitError
 from symridge.limits import MAX_WORKER_BYTES
-
-T = TypeVar("T")
 
 _MOST_WAITING = 10
 """How many times its seconds of work a task may last on a busy machine."""
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def can_fork() -> bool:
@@ -43,7 +43,7 @@ def _start(prepare: Callable[[], object] | None) -> None:
         prepare()
 
 
-def _until_spent(seconds: float, task: Callable[..., T], *arguments: Any) -> T:
+def _until_spent[T](seconds: float, task: Callable[..., T], *arguments: Any) -> T:
     signal.setitimer(signal.ITIMER_PROF, seconds)  # Its signal ends the process.
     try:
         return task(*arguments)
@@ -55,16 +55,16 @@ class Workers:
     """`prepare` runs once in each process, before its first task."""
 
     def __init__(self, count: int, prepare: Callable[[], object] | None = None) -> None:
-        from pebble import ProcessPool
-
         context: Any = get_context("fork" if can_fork() else "spawn")
         self._pool = ProcessPool(count, initializer=_start, initargs=(prepare,), context=context)
 
-    def submit(self, seconds: float | None, task: Callable[..., T], *arguments: Any) -> "Future[T]":
+    def submit[T](
+        self, seconds: float | None, task: Callable[..., T], *arguments: Any
+    ) -> Future[T]:
         """The seconds count from when the task starts. Cancelling stops it even then."""
         return self._pool.schedule(task, arguments, timeout=seconds)
 
-    def submit_work(self, seconds: float, task: Callable[..., T], *arguments: Any) -> "Future[T]":
+    def submit_work[T](self, seconds: float, task: Callable[..., T], *arguments: Any) -> Future[T]:
         """The same in seconds of processor time, so that other programs do not use them up."""
         if sys.platform == "win32":
             return self.submit(seconds, task, *arguments)
@@ -84,10 +84,8 @@ class Workers:
         self.close()
 
 
-def outcome(future: "Future[T]") -> T:
+def outcome[T](future: Future[T]) -> T:
     """The result of a task, or its error. A task that was stopped raises LimitError."""
-    from pebble import ProcessExpired
-
     try:
         return future.result()
     except TimeoutError as error:

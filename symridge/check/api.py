@@ -7,6 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
+lazy import signal
+lazy from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+lazy from multiprocessing import current_process, get_context
+lazy from traceback import extract_tb
 
 from symridge.check.checker import directive_problems, rule_on
 from symridge.check.reading.source import SUFFIXES, read_source
@@ -100,8 +104,6 @@ class _Settings:
 
 
 def _own_fault(error: Exception) -> str:
-    from traceback import extract_tb
-
     frame = extract_tb(error.__traceback__)[-1]
     where = f"{Path(frame.filename).name}:{frame.lineno}"
     return f"symridge itself failed on this file, with {type(error).__name__} at {where}"
@@ -191,10 +193,6 @@ def _in_processes(
     files: list[Path], settings: _Settings, workers: int, start: str
 ) -> dict[Path, CheckedFile]:
     """The files that the processes got through, which is none where they cannot be started."""
-    import signal
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from multiprocessing import current_process, get_context
-
     done: dict[Path, CheckedFile] = {}
     if current_process().daemon:
         return done

@@ -81,23 +81,23 @@ class Knowledge:
     opaque: frozenset[n.Symbol] = frozenset()
     """Symbols whose definitions could not be used."""
 
-    def defining(self, symbol: n.Symbol, body: n.Term, *parameters: n.Symbol) -> "Knowledge":
+    def defining(self, symbol: n.Symbol, body: n.Term, *parameters: n.Symbol) -> Knowledge:
         context = self.context.undefining([symbol]).defining(symbol, body, *parameters)
         return replace(self, context=context, opaque=self.opaque - {symbol})
 
-    def undefining(self, symbols: Collection[n.Symbol]) -> "Knowledge":
+    def undefining(self, symbols: Collection[n.Symbol]) -> Knowledge:
         return replace(self, context=self.context.undefining(symbols))
 
-    def assuming(self, fact: Fact) -> "Knowledge":
+    def assuming(self, fact: Fact) -> Knowledge:
         return replace(self, context=self.context.assuming(fact))
 
-    def rewriting(self, old: n.Term, new: n.Term) -> "Knowledge":
+    def rewriting(self, old: n.Term, new: n.Term) -> Knowledge:
         """A derivative is rewritten in both its layouts."""
         rewrites = {**self.rewrites, old: new}
         if isinstance(old, n.Derivative):
             rewrites[replace(old, flipped=not old.flipped)] = transpose(new)
         return replace(self, rewrites=rewrites)
 
-    def minimising(self, objective: Objective) -> "Knowledge":
+    def minimising(self, objective: Objective) -> Knowledge:
         others = (other for other in self.objectives if other != objective)
         return replace(self, objectives=(objective, *others)[:3])

@@ -25,7 +25,7 @@ class Link:
     right: Side
     formula: Formula
     passage: int
-    before: "Link | None" = None
+    before: Link | None = None
     """The link before this one in its chain."""
     cues: Set[Cue] = frozenset()
     words: str = ""
@@ -33,7 +33,7 @@ class Link:
     section: int = 0
     lately: str = ""
     """The prose of the last few lines, whatever formulas stand in it."""
-    first: "Link" = field(init=False, repr=False)
+    first: Link = field(init=False, repr=False)
     """The first link of the chain."""
 
     def __post_init__(self) -> None:
@@ -44,7 +44,7 @@ class Link:
         return self.first.left or self.first.right
 
     @property
-    def chain(self) -> list["Link"]:
+    def chain(self) -> list[Link]:
         """The links of its chain, from this one back to the first."""
         links = [self]
         while before := links[-1].before:

@@ -10,7 +10,7 @@ from symridge.terms import nodes as n
 from symridge.terms.context import terms_of
 from symridge.terms.tree import symbols
 
-Topic = tuple[n.Symbol | None, Hashable]
+type Topic = tuple[n.Symbol | None, Hashable]
 """A symbol, and the respect in which something is known of it. None concerns every line."""
 
 _REMOTE = 3

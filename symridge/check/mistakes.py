@@ -18,7 +18,7 @@ from symridge.terms.tree import symbols, walk
 
 REMEMBERED = 4
 
-Pairs = set[tuple[n.Term, n.Term]]
+type Pairs = set[tuple[n.Term, n.Term]]
 
 
 def believed(line: Line, knowledge: Knowledge) -> Iterator[Knowledge]:

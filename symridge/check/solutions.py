@@ -13,7 +13,7 @@ from symridge.terms.context import Context, terms_of
 from symridge.terms.sizes import SCALAR
 from symridge.terms.tree import substitute, symbols, walk
 
-Aliases = Mapping[n.Symbol, n.Symbol]
+type Aliases = Mapping[n.Symbol, n.Symbol]
 """Decorated names, each with the unknown whose solution it is."""
 
 

@@ -7,11 +7,15 @@ from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
+lazy import watchfiles
+lazy from rich.console import Console
 
 from symridge.cli.output import FormatOption, GivenOption, OutputOption, complain, emit, remark
 from symridge.cli.table_options import DataOption, TableOptions, with_table_options
 from symridge.document.formats import format_of
 from symridge.errors import SymridgeError
+lazy from symridge.check import api
+lazy from symridge.workers import cores
 
 
 @with_table_options
@@ -37,9 +41,6 @@ def check(
     output: OutputOption = None,
 ) -> None:
     """Check a hand derivation line by line, and say what is wrong and why."""
-    from symridge.check import api
-    from symridge.workers import cores
-
     destination = None if output is None or str(output) == "-" else output.expanduser()
     inputs = {*paths, *(macros or ()), *([data] if data else ())}
     if destination:
@@ -70,13 +71,11 @@ def check(
 
 def _is_read(path: Path, inputs: Iterable[Path]) -> bool:
     """Whether the path is one of the inputs, or a document in a folder that is."""
-    from symridge.check.api import is_document
-
     real = Path(os.path.realpath(path))
     for each in inputs:
         if os.path.isdir(each) and real.is_relative_to(folder := each.resolve()):
             is_hidden = any(part.startswith(".") for part in real.relative_to(folder).parts)
-            if is_document(real) and not is_hidden:
+            if api.is_document(real) and not is_hidden:
                 return True
         elif real == Path(os.path.realpath(each)) or (
             os.path.exists(real) and os.path.exists(each) and real.samefile(each)
@@ -95,8 +94,6 @@ def _protect(inputs: Iterable[Path], destination: Path) -> None:
 
 def _watch(run: Callable[[], int], inputs: set[Path]) -> None:
     """Run now and after each save, until interrupted. A run may add to the inputs."""
-    import watchfiles
-    from rich.console import Console
 
     def folders() -> set[Path]:
         # Many editors save by replacing the file, so it is the folder that is watched.

@@ -20,6 +20,9 @@ from symridge.cli.output import (
 )
 from symridge.cli.table_options import DataOption, TableOptions, named_values, with_table_options
 from symridge.document.formats import slide_format
+lazy from symridge.document.combining import combine
+lazy from symridge.document.model import Staging
+lazy from symridge.ridge import derive as library
 
 
 class DeriveCommand(TyperCommand):
@@ -80,10 +83,6 @@ def derive(
     output: OutputOption = None,
 ) -> None:
     """Derive a topic or an objective's minimiser, each step checked."""
-    from symridge.document.combining import combine
-    from symridge.document.model import Staging
-    from symridge.ridge import derive as library
-
     if list_topics:
         names = library.topic_names()
         width = max(map(len, names))

@@ -9,6 +9,8 @@ from symridge.cli.output import emit, remark
 from symridge.cli.progress import progress_bar
 from symridge.errors import SymridgeError
 from symridge.limits import MAX_HANDIN_SECONDS
+lazy from symridge.homework.grading import api
+lazy from symridge.notation.escaping import harmless
 
 _MOST_STRAYS = 10
 
@@ -50,9 +52,6 @@ def grade(
     force: Annotated[bool, Option("--force", help="Replace marks that were edited.")] = False,
 ) -> None:
     """Suggest marks for a folder of hand-ins, and write each student's feedback."""
-    from symridge.homework.grading import api
-    from symridge.notation.escaping import harmless
-
     with progress_bar():
         grades = api.grade(
             homework,

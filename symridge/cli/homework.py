@@ -2,12 +2,17 @@
 
 from pathlib import Path
 from typing import Annotated
+lazy from textwrap import fill
 
 from typer import Argument, Option
 
 from symridge.cli.output import NotationOption, show
 from symridge.cli.progress import progress_bar
 from symridge.errors import SymridgeError
+lazy from symridge.homework import api
+lazy from symridge.homework.questions import question_type, type_names
+lazy from symridge.homework.spec import shown
+lazy from symridge.workers import cores
 
 
 def homework(
@@ -61,9 +66,6 @@ def homework(
         return
     if output is None:
         raise SymridgeError("Name the folder for the homework with -o DIR.")
-    from symridge.homework import api
-    from symridge.workers import cores
-
     with progress_bar():
         done = api.homework(
             spec, output=output, questions=",".join(questions) if questions else None,
@@ -75,11 +77,6 @@ def homework(
 
 
 def _types() -> str:
-    from textwrap import fill
-
-    from symridge.homework.questions import question_type, type_names
-    from symridge.homework.spec import shown
-
     width, lines = max(map(len, type_names())) + 2, []
     for name in type_names():
         kind = question_type(name)

@@ -3,6 +3,7 @@
 import io
 import sys
 from typing import Annotated
+lazy from importlib.metadata import version
 
 import typer
 
@@ -38,8 +39,6 @@ app.command()(serve)
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
         typer.echo(f"symridge {version('symridge')}")
         raise typer.Exit
 

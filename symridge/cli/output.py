@@ -4,15 +4,16 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import Annotated, TextIO
 
 import typer
+lazy from rich.console import Console
 
 from symridge.document.formats import FORMATS, known_format, omits_figures, render, save
 from symridge.errors import SymridgeError
-
-if TYPE_CHECKING:
-    from symridge.document.model import Document
+lazy from symridge.document.model import Document
+lazy from symridge.document.text import write
+lazy from symridge.notation.escaping import harmless
 
 _MESSAGE_END = 300
 """The characters that are kept at each end of a message that quotes a very long input."""
@@ -67,14 +68,12 @@ def protect(output: Path | None, *inputs: str | Path | None) -> None:
                 raise SymridgeError(f"This command reads {each}, so its output cannot go there.")
 
 
-def emit(document: "Document", format: str | None, output: Path | None) -> bool:
+def emit(document: Document, format: str | None, output: Path | None) -> bool:
     """Returns whether the output still has a reader."""
     if output is not None and str(output) != "-":
         save(document, output, format)
         return True
     if format in (None, "text"):
-        from symridge.document.text import write
-
         return show(write(document, colour=_wants_colour()))
     if omits_figures(document, format):
         remark("The figures are left out. With -o FILE they are saved too.")
@@ -102,8 +101,6 @@ def remark(text: str) -> None:
 
 
 def complain(error: SymridgeError) -> None:
-    from symridge.notation.escaping import harmless
-
     lines = (
         line if len(line) <= 2 * _MESSAGE_END else f"{line[:_MESSAGE_END]} … {line[-_MESSAGE_END:]}"
         for line in str(error).split("\n")
@@ -113,8 +110,6 @@ def complain(error: SymridgeError) -> None:
 
 
 def _wants_colour() -> bool:
-    from rich.console import Console
-
     console = Console()
     usable = console.color_system is not None and not console.legacy_windows
     return sys.stdout.isatty() and usable and not console.no_color

@@ -10,6 +10,10 @@ from typer import Argument, Option
 from symridge.cli.output import NotationOption, protect, show
 from symridge.cli.table_options import TableOptions, named_values, with_table_options
 from symridge.errors import SymridgeError
+lazy from symridge.cli.progress import progress_bar
+lazy from symridge.document.text import plain
+lazy from symridge.ridge.figures import api
+lazy from symridge.ridge.figures.kinds import KINDS, find_kind
 
 
 @with_table_options
@@ -40,11 +44,6 @@ def plot(
     table_options: TableOptions,
 ) -> None:
     """Draw a figure of a ridge problem, sized for a slide, and print its caption."""
-    from symridge.cli.progress import progress_bar
-    from symridge.document.text import plain
-    from symridge.ridge.figures import api
-    from symridge.ridge.figures.kinds import KINDS, find_kind
-
     if list_kinds:
         width = max(map(len, KINDS))
         show("".join(f"{name:{width}}  {each.summary}\n" for name, each in KINDS.items()))

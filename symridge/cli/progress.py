@@ -5,6 +5,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+lazy from rich.console import Console
+lazy from rich.progress import Progress, TimeElapsedColumn
+
 from symridge.ridge.progress import Stage, watched_by
 
 _QUIET_SECONDS = 0.5
@@ -16,9 +19,6 @@ def progress_bar() -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
-    from rich.console import Console
-    from rich.progress import Progress, TimeElapsedColumn
-
     columns = (*Progress.get_default_columns()[:3], TimeElapsedColumn())
     bar = Progress(*columns, console=Console(stderr=True), transient=True)
     start = time.monotonic()

@@ -5,8 +5,12 @@ import signal
 import sys
 from contextlib import suppress
 from typing import Annotated
+lazy import webbrowser
+lazy from threading import Thread
 
 from typer import Option
+
+lazy from symridge.web.server import listening
 
 DEFAULT_PORT = 8642
 """Always the same, because a browser keeps the draft for one address."""
@@ -21,11 +25,6 @@ def serve(
     ] = True,
 ) -> None:
     """Open a page on this machine that checks, derives and solves as you type."""
-    import webbrowser
-    from threading import Thread
-
-    from symridge.web.server import listening
-
     for stop in signal.SIGINT, signal.SIGTERM:
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt), listening(port) as server:

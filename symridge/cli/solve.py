@@ -17,6 +17,7 @@ from symridge.cli.output import (
 )
 from symridge.cli.progress import progress_bar
 from symridge.cli.table_options import TableOptions, with_table_options
+lazy from symridge.document.model import Staging
 
 
 @with_table_options
@@ -56,8 +57,6 @@ def solve(
     output: OutputOption = None,
 ) -> None:
     """Solve ridge regression on a table exactly, and cross-check the answer."""
-    from symridge.document.model import Staging
-
     protect(output, table, notation, table_options.penalty)
     with progress_bar():
         problem = table_options.problem(table, convention)

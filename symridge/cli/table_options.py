@@ -10,14 +10,12 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
 from symridge.errors import SymridgeError
-
-if TYPE_CHECKING:
-    from symridge.ridge.problem import Ridge
+lazy from symridge.ridge.problem import Ridge
 
 _PARAMETER = "table_options"
 
@@ -78,12 +76,10 @@ class TableOptions:
         str | None, _text("--encoding", "NAME", "For text other than UTF-8, UTF-16 or cp1252.")
     ] = None
 
-    def problem(self, table: Path, convention: str | None = None) -> "Ridge":
-        from symridge.ridge.problem import Ridge
-
+    def problem(self, table: Path, convention: str | None = None) -> Ridge:
         return Ridge.from_table(table, convention=convention, **asdict(self))
 
-    def optional_problem(self, table: Path | None) -> "Ridge | None":
+    def optional_problem(self, table: Path | None) -> Ridge | None:
         """For a command that can do without a table, but then takes none of these options."""
         if table is None and (flags := self._given()):
             raise SymridgeError(f"{flags[0]} describes a table, so it needs --data TABLE.")

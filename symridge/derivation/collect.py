@@ -69,7 +69,7 @@ class System:
             for p in self.matrix
         ]
 
-    def split_by(self, scalar: n.Symbol) -> tuple["System", "System"]:
+    def split_by(self, scalar: n.Symbol) -> tuple[System, System]:
         """The system of the terms without this scalar, and that of the terms that it multiplies."""
 
         def part(power: int) -> System:
@@ -82,7 +82,7 @@ class System:
 
         return part(0), part(1)
 
-    def with_scalar(self, old: n.Symbol, new: n.Symbol) -> "System":
+    def with_scalar(self, old: n.Symbol, new: n.Symbol) -> System:
         def renamed(product: Product) -> Product:
             powers = tuple((new if base == old else base, k) for base, k in product.powers)
             return replace(product, powers=powers)

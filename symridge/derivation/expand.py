@@ -34,7 +34,7 @@ class Expansion(Products):
     unknowns: tuple[n.Symbol, ...]
 
     @staticmethod
-    def of(term: n.Term, context: Context, *unknowns: n.Symbol) -> "Expansion":
+    def of(term: n.Term, context: Context, *unknowns: n.Symbol) -> Expansion:
         """The moves for a term, which keep to decimals if it has any."""
         decimals = any(isinstance(t, n.Number) and t.value.denominator > 1 for t in walk(term))
         return Expansion(context, unknowns, decimals=decimals)

@@ -17,7 +17,7 @@ from symridge.terms.context import Context, size_term
 from symridge.terms.meaning import product_shape, shape_of
 from symridge.terms.sizes import SCALAR, Shape
 
-Chain = tuple[n.Term, ...]
+type Chain = tuple[n.Term, ...]
 HALF = Fraction(1, 2)
 _COUNTS = tuple(map(n.Symbol, "nNm"))
 """These come first in a product, as in nλ."""
@@ -32,7 +32,7 @@ class Product:
     """Scalars that are products of matrices: 1×1 products, and traces."""
     chain: Chain = ()
 
-    def scaled(self, other: "Product") -> "Product":
+    def scaled(self, other: Product) -> Product:
         """Times the scalar part of another."""
         powers = dict(self.powers)
         for base, exponent in other.powers:
@@ -40,14 +40,14 @@ class Product:
         kept = tuple((base, exponent) for base, exponent in powers.items() if exponent)
         return Product(self.number * other.number, kept, self.loops + other.loops, self.chain)
 
-    def reciprocal(self) -> "Product":
+    def reciprocal(self) -> Product:
         return Product(1 / self.number, tuple((base, -k) for base, k in self.powers))
 
-    def __neg__(self) -> "Product":
+    def __neg__(self) -> Product:
         return replace(self, number=-self.number)
 
     @property
-    def coefficient(self) -> "Product":
+    def coefficient(self) -> Product:
         return Product(self.number, self.powers)
 
     @property

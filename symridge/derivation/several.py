@@ -217,7 +217,7 @@ class _Form:
     def argue_minimum(self, board: Blackboard, name: n.Symbol, stationary: Sequence[Claim]) -> None:
         point = self.moves.unknowns
         steps = [self.directions[best] for best in point]
-        here, moved = n.Call(name, point), n.Call(name, tuple(map(add, point, steps)))
+        here, moved = n.Call(name, point), n.Call(name, tuple(map(add, point, steps, strict=True)))
         reason = say(
             "Now move away from this point by any {steps}, not all zero. The linear terms cancel, "
             "because the gradients are zero.",

@@ -65,7 +65,7 @@ class Expression:
     lettering: Callable[[Term], Term] = bare
     """How a term is shown. Values are given by the letters of `term` itself."""
 
-    def __getitem__(self, unknown: str | int) -> "Expression":
+    def __getitem__(self, unknown: str | int) -> Expression:
         """The part for one unknown, by its name or its place."""
         names = list(self.parts)
         symbol = names[unknown] if isinstance(unknown, int) else read_symbol(unknown)
@@ -73,7 +73,7 @@ class Expression:
             raise SymridgeError(f"{unknown} is not one of the unknowns.")
         return replace(self, term=self.parts[symbol], parts={symbol: self.parts[symbol]})
 
-    def __iter__(self) -> Iterator["Expression"]:
+    def __iter__(self) -> Iterator[Expression]:
         return (self[place] for place in range(len(self.parts)))
 
     def definitions(self) -> dict[Symbol, Term]:

@@ -95,7 +95,7 @@ def evaluate(expression: Expression, values: Mapping[str, Any]) -> Any:
         result = sympy.Matrix(result.doit() if result.is_Matrix else [result])
         if result.has(sympy.zoo, sympy.nan):
             raise UndefinedError("division by zero")
-    except (UndefinedError, NonInvertibleMatrixError):
+    except UndefinedError, NonInvertibleMatrixError:
         raise SymridgeError(
             f"At these values {expression!r} is not defined: an inverse or a root does not exist."
         ) from None

@@ -8,13 +8,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 from zlib import crc32
 
 from symridge.errors import SymridgeError
-
-if TYPE_CHECKING:
-    from symridge.document.model import Document, Staging
+lazy from symridge.document import programs, quarto
+lazy from symridge.document.model import Document, Figure, Staging
 
 FORMATS: dict[str, tuple[str, ...]] = {
     "text": (".txt",),
@@ -66,7 +64,7 @@ def format_of(path: str | os.PathLike[str], named: str | None = None) -> str:
 
 
 def slide_format(
-    path: str | os.PathLike[str] | None, named: str | None, staging: "Staging"
+    path: str | os.PathLike[str] | None, named: str | None, staging: Staging
 ) -> str | None:
     """The format for options that only slides have. Where TeX is meant, they choose beamer."""
     if not (staging.overlays or staging.highlight):
@@ -81,29 +79,23 @@ def slide_format(
     return named
 
 
-def render(document: "Document", format: str) -> str:
+def render(document: Document, format: str) -> str:
     """The text alone, and so without the figures that would be files of their own."""
     text: str = import_module(f"{__package__}.{known_format(format)}").write(document)
     return text
 
 
-def omits_figures(document: "Document", format: str) -> bool:
-    from symridge.document.model import Figure
-
+def omits_figures(document: Document, format: str) -> bool:
     return format in _PICTURES and any(isinstance(block, Figure) for block in document.blocks)
 
 
-def with_figures(document: "Document", format: str, stem: str) -> tuple[str, dict[str, bytes]]:
+def with_figures(document: Document, format: str, stem: str) -> tuple[str, dict[str, bytes]]:
     """The text, and the figures that it names by their paths from its folder."""
     document, files = _filed(document, _PICTURES.get(format), stem)
     return render(document, format), files
 
 
-def _filed(
-    document: "Document", kind: str | None, stem: str
-) -> tuple["Document", dict[str, bytes]]:
-    from symridge.document.model import Figure
-
+def _filed(document: Document, kind: str | None, stem: str) -> tuple[Document, dict[str, bytes]]:
     folder = "-".join([*re.findall("[A-Za-z0-9]+", stem), "figures"])
     if re.search("[^A-Za-z0-9-]", stem):  # Names that differ only in these must not share one.
         folder += f"-{crc32(os.fsencode(stem)):08x}"
@@ -115,10 +107,8 @@ def _filed(
     return replace(document, blocks=tuple(blocks)), files
 
 
-def compiled(document: "Document", suffix: str, format: str | None = None) -> bytes:
+def compiled(document: Document, suffix: str, format: str | None = None) -> bytes:
     """The content of a .pdf or a .pptx file."""
-    from symridge.document import programs, quarto
-
     source = format_of(f"main{suffix}", format)
     programs.require("pdflatex" if suffix == ".pdf" else "pandoc")
     if suffix == ".pdf":
@@ -128,7 +118,7 @@ def compiled(document: "Document", suffix: str, format: str | None = None) -> by
     return programs.powerpoint(quarto.deck(document, tables="apart"), files)
 
 
-def save(document: "Document", path: str | os.PathLike[str], format: str | None = None) -> None:
+def save(document: Document, path: str | os.PathLike[str], format: str | None = None) -> None:
     """Write the whole file or leave it as it was. Its figures go in a folder beside it."""
     target, format = Path(path), format_of(path, format)
     if target.suffix.lower() in _COMPILED:

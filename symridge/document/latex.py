@@ -127,7 +127,7 @@ class Page:
     stacked: bool = True
     """Whether a fraction within a line of text is stacked, and so small."""
 
-    def less(self, taken: float) -> "Page":
+    def less(self, taken: float) -> Page:
         return replace(self, room=self.room - taken)
 
     def body(self, title: str, blocks: tuple[Block, ...]) -> str:

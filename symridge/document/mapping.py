@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from symridge.terms.nodes import Term
 
-T = TypeVar("T")
 
-
-def map_terms(content: T, change: Callable[[Term], Term]) -> T:
+def map_terms[T](content: T, change: Callable[[Term], Term]) -> T:
     """`content` is a block, a sentence, a fact, or any dataclass or tuple of these."""
 
     def mapped(part: Any) -> Any:

@@ -12,7 +12,7 @@ from symridge.terms.nodes import Symbol, Term
 Inline = str | Term | Claim
 """A str is plain text, and stays text in every format."""
 
-Sentence = tuple[Inline, ...]
+type Sentence = tuple[Inline, ...]
 
 
 def say(template: str, **parts: Inline | Sentence) -> Sentence:
@@ -103,7 +103,7 @@ class Finding:
     """The step as it was typed. It is shown only when a part is `marked`."""
     marked: Span | None
     """Offsets into `source`."""
-    details: tuple["Block", ...]
+    details: tuple[Block, ...]
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 from symridge.document import formats
 from symridge.document.model import Document, Staging
+lazy from symridge.document.markdown import NOTEBOOK
 
 
 def _staging(
@@ -57,6 +58,4 @@ class Presentable(ABC):
         printer.text(str(self))
 
     def _repr_markdown_(self) -> str:
-        from symridge.document.markdown import NOTEBOOK
-
         return NOTEBOOK.document(self.document())

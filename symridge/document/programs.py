@@ -92,7 +92,7 @@ def require(program: str) -> str:
     return os.path.abspath(path)
 
 
-def _run(folder: Path, program: str, *arguments: str) -> "subprocess.CompletedProcess[bytes]":
+def _run(folder: Path, program: str, *arguments: str) -> subprocess.CompletedProcess[bytes]:
     try:
         return subprocess.run(
             [require(program), *arguments],

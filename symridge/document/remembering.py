@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+from typing import Any, cast
 
 _MOST_KEPT = 2048
 
 
-def by_identity(function: Function) -> Function:
+def by_identity[Function: Callable[..., Any]](function: Function) -> Function:
     """Remember results for this very last argument: equal Terms may differ in brackets or font."""
     results: dict[tuple[Any, ...], tuple[object, Any]] = {}
 

@@ -77,7 +77,7 @@ class _Screen:
     room: int
     colour: bool
 
-    def less(self, taken: int) -> "_Screen":
+    def less(self, taken: int) -> _Screen:
         return replace(self, room=max(self.room - taken, 12))
 
     def styled(self, text: str, style: str) -> str:

@@ -4,11 +4,8 @@ import json
 from collections.abc import Sequence
 from hashlib import sha256
 from random import Random
-from typing import TypeVar
 
 from flint import fmpq_mat
-
-T = TypeVar("T")
 
 
 class Dice:
@@ -26,10 +23,10 @@ class Dice:
     def between(self, least: int, most: int) -> int:
         return least + int(self._next() * (most - least + 1))
 
-    def pick(self, items: Sequence[T]) -> T:
+    def pick[T](self, items: Sequence[T]) -> T:
         return items[self.between(0, len(items) - 1)]
 
-    def sample(self, items: Sequence[T], count: int) -> list[T]:
+    def sample[T](self, items: Sequence[T], count: int) -> list[T]:
         left = list(items)
         return [left.pop(self.between(0, len(left) - 1)) for _ in range(count)]
 

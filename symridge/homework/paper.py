@@ -13,7 +13,7 @@ LARGEST_DENOMINATOR = 30
 MASK = fmpq_mat([[0, 0], [0, 1]])
 """The penalty matrix of a line with a free intercept."""
 
-Results = Callable[[fmpq], Sequence[fmpq_mat]]
+type Results = Callable[[fmpq], Sequence[fmpq_mat]]
 """The answers, given what the normal equations add to the diagonal."""
 
 

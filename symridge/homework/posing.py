@@ -21,10 +21,10 @@ from symridge.terms.nodes import Symbol, Term
 from symridge.terms.sizes import Shape
 
 Choice = str | int | bool
-Options = Mapping[str, Sequence[Choice]]
+type Options = Mapping[str, Sequence[Choice]]
 """The values that each option of a type may take, the default first."""
 
-Numbers = Mapping[str, fmpq_mat]
+type Numbers = Mapping[str, fmpq_mat]
 """By their names in LaTeX."""
 
 words, symbol = cache(lecture.sentence), cache(read_symbol)

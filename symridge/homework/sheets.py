@@ -45,9 +45,7 @@ class SetQuestion:
     macros: tuple[Symbol, ...] = ()
 
     @classmethod
-    def of(
-        cls, number: int, item: Item, posed: Posed, draw: int, course: Notation
-    ) -> "SetQuestion":
+    def of(cls, number: int, item: Item, posed: Posed, draw: int, course: Notation) -> SetQuestion:
         values = tuple(value_of(name, posed.numbers) for name in posed.numbers)
         question = cls(number, item, posed, values, draw)
         if course.lettering == Notation().lettering:

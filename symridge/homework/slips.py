@@ -23,7 +23,7 @@ REASONS = "Multiply out", "Differentiate", "Set the gradient to zero", "Rearrang
 _THETA, _BEST, _X, _LAMBDA = map(symbol, (THETA, RIDGE, "X", r"\lambda"))
 _HALF, _MINUS = Fraction(1, 2), Fraction(-1)
 
-Terms = list[Product]
+type Terms = list[Product]
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ class Spec:
         if len(self.items) > MAX_QUESTIONS:
             raise LimitError(f"A homework has at most {MAX_QUESTIONS} questions.")
 
-    def titled(self, title: object) -> "Spec":
+    def titled(self, title: object) -> Spec:
         return replace(self, title=_title(title) or self.title)
 
     def brief(self, place: int) -> Brief:
@@ -157,7 +157,7 @@ def _choice(key: str, value: Choice, allowed: Sequence[Choice]) -> Choice:
 def _points(value: Any) -> float:
     try:
         points = float(value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         points = -1
     if isinstance(value, bool) or not 0 <= points <= _MOST_POINTS:
         raise SymridgeError(f"points is a number from 0 to {_MOST_POINTS:,}, not {value!r}.")

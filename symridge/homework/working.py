@@ -59,7 +59,7 @@ class Theory(Lecture):
         self._contents: tuple[Step | Block, ...] = ()
 
     @classmethod
-    def minimising(cls, objective: str, *facts: str, detail: Detail = Detail.BRIEF) -> "Theory":
+    def minimising(cls, objective: str, *facts: str, detail: Detail = Detail.BRIEF) -> Theory:
         theory, problem = cls(detail), read_problem(objective, THETA, facts)
         theory.board.context = problem.context
         theory.minimum = minimise(theory.board, problem, equations="the normal equations")

@@ -3,7 +3,7 @@
 from symridge.inference.statements import Kind
 from symridge.terms.nodes import Symbol
 
-Costs = dict[Kind, float]
+type Costs = dict[Kind, float]
 """How unusual each kind is for a symbol. A line whose shapes do not fit costs `MISFIT`."""
 
 MISFIT = 6.0

@@ -21,7 +21,7 @@ from symridge.terms.claims import Has, Property
 from symridge.terms.context import size_symbol
 from symridge.terms.tree import walk
 
-Move = dict[n.Symbol, Kind]
+type Move = dict[n.Symbol, Kind]
 
 _MOST_PAIRS = 30
 """The double changes that are tried for one line, the most usual first."""

@@ -14,7 +14,7 @@ from symridge.terms.build import bare, factors
 from symridge.terms.claims import Has, Moments, Property
 from symridge.terms.tree import walk
 
-Indices = tuple[str | None, ...]
+type Indices = tuple[str | None, ...]
 
 _OF_AN_UNKNOWN = [(n.Symbol(name),) for name in habits.UNKNOWNS[:4]]
 _SIGNS = (Property.POSITIVE, Property.NONNEGATIVE, Property.NONZERO)

@@ -20,7 +20,7 @@ from symridge.terms.meaning import product_shape
 from symridge.terms.sizes import ONE, SCALAR, Shape, Size
 from symridge.terms.tree import symbols, walk
 
-Fitted = tuple[n.Term, Shape]
+type Fitted = tuple[n.Term, Shape]
 
 ABUSE = 3.2
 """The cost of reading an abuse of notation, beside the costs in `habits`."""

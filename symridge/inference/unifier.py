@@ -55,7 +55,7 @@ class Unifier:
                 self.bound[mine[0]] = Size.of(offset)
                 return True
         these, those = self._blocks(first) or (), self._blocks(second) or ()
-        return len(these) == len(those) > 0 and all(map(self.unify, these, those))
+        return len(these) == len(those) > 0 and all(map(self.unify, these, those, strict=True))
 
     def partitioned(self, parts: Sequence[Size]) -> Size:
         """The sum of the sizes of some blocks, whose order is kept for `unify`."""

@@ -42,7 +42,7 @@ class Joint:
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    items: tuple["Box", ...]
+    items: tuple[Box, ...]
 
 
 class Brackets(NamedTuple):
@@ -53,16 +53,16 @@ class Brackets(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Fence:
     brackets: Brackets
-    inner: "Box"
+    inner: Box
 
 
 @dataclass(frozen=True, slots=True)
 class Scripts:
     """With `limits`, a display sets the scripts below and above the base."""
 
-    base: "Box"
-    sub: "Box | None" = None
-    sup: "Box | None" = None
+    base: Box
+    sub: Box | None = None
+    sup: Box | None = None
     limits: bool = False
 
 
@@ -70,20 +70,20 @@ class Scripts:
 class Stacked:
     """A fraction with a horizontal bar."""
 
-    top: "Box"
-    bottom: "Box"
+    top: Box
+    bottom: Box
 
 
 @dataclass(frozen=True, slots=True)
 class Radical:
-    inner: "Box"
+    inner: Box
 
 
 @dataclass(frozen=True, slots=True)
 class Grid:
     """A matrix, or a run of its columns, which lacks the bracket where it was cut."""
 
-    rows: tuple[tuple["Box", ...], ...]
+    rows: tuple[tuple[Box, ...], ...]
     opens: bool = True
     closes: bool = True
 
@@ -92,7 +92,7 @@ class Grid:
 class Stressed:
     """The part of a line that has changed, which a slide highlights."""
 
-    inner: "Box"
+    inner: Box
 
 
 Box = Glyph | Digits | Text | Joint | Row | Fence | Scripts | Stacked | Radical | Grid | Stressed

@@ -30,7 +30,7 @@ from symridge.notation.boxes import (
 )
 from symridge.notation.escaping import clusters
 
-Measure = Callable[[Box], float]
+type Measure = Callable[[Box], float]
 
 WORD_SPACE = Joint(r"\ ", " ", 0)
 _CUT = Joint("", "", 6)

@@ -34,7 +34,7 @@ from symridge.terms.nodes import (
     Transpose,
 )
 
-Parse = Callable[[list[Token]], Term]
+type Parse = Callable[[list[Token]], Term]
 
 _SPELLED = {
     ("CLOSE", "("): ")", ("CLOSE", "["): "]", ("CLOSE", "{"): "}", ("TIMES", "times"): "×",

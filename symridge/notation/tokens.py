@@ -19,14 +19,14 @@ class Token:
     end: int
     font: str = ""
     accent: str = ""
-    parts: Sequence[list["Token"]] = ()
+    parts: Sequence[list[Token]] = ()
     """The arguments of a command, the inside of a script, or the cells of a matrix."""
 
     @property
     def span(self) -> Span:
         return self.start, self.end
 
-    def retyped(self, type: str, value: str | None = None) -> "Token":
+    def retyped(self, type: str, value: str | None = None) -> Token:
         return Token(type, self.value if value is None else value, *self.span, parts=self.parts)
 
 

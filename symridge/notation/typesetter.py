@@ -29,7 +29,7 @@ class Typesetter:
     pending: list[Token]
     """In reverse order."""
     is_latex: bool
-    actions: Mapping[str, "Action"]
+    actions: Mapping[str, Action]
     """By the name of a command, or the type of a token."""
     labels: list[Label] = field(default_factory=list)
     depth: int = 0
@@ -127,5 +127,5 @@ class Typesetter:
             self.take()
 
 
-Action = Callable[[Typesetter, Token, list[Token]], None]
+type Action = Callable[[Typesetter, Token, list[Token]], None]
 """Takes the arguments of a token, and adds what it shows to the tokens seen so far."""

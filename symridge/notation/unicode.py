@@ -39,14 +39,14 @@ class Picture(NamedTuple):
     axis: int = 0
 
     @staticmethod
-    def of(text: str) -> "Picture":
+    def of(text: str) -> Picture:
         return Picture((text,))
 
     @property
     def width(self) -> int:
         return cell_len(self.lines[0])
 
-    def padded(self, width: int, share_on_left: float = 0) -> "Picture":
+    def padded(self, width: int, share_on_left: float = 0) -> Picture:
         spare = max(0, width - self.width)
         left = int(spare * share_on_left)
         lines = (" " * left + line + " " * (spare - left) for line in self.lines)

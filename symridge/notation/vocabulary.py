@@ -4,7 +4,7 @@ from string import ascii_letters, ascii_uppercase
 
 from symridge.notation.alphabet import LETTERS
 
-Meaning = tuple[str, str]
+type Meaning = tuple[str, str]
 """A token's type and value."""
 
 

@@ -13,7 +13,7 @@ from symridge.numeric import functions as f
 from symridge.numeric import values as v
 from symridge.numeric.values import Dual, InconclusiveError, Plain, Value
 
-Function = Callable[[Value], Value]
+type Function = Callable[[Value], Value]
 
 _depths = count(1)
 """A derivative that starts later gets a greater depth, and so is the inner one."""
@@ -123,7 +123,7 @@ def limit(function: Function, target: Value | None, sides: Sequence[int]) -> Pla
     return widened
 
 
-Outcome = Callable[[list[Value]], Value]
+type Outcome = Callable[[list[Value]], Value]
 
 
 def expectation(outcome: Outcome, laws: Sequence[tuple[Value, Value]], degree: int) -> Value:

@@ -59,7 +59,7 @@ class Evaluator:
     def size(self, size: Size) -> int:
         return size.offset + sum(self.sizes[name] for name in size.names)
 
-    def binding(self, values: Mapping[n.Symbol, Value]) -> "Evaluator":
+    def binding(self, values: Mapping[n.Symbol, Value]) -> Evaluator:
         return Evaluator(self.context, {**self.values, **values}, self.sizes, self._meter)
 
     def __call__(self, term: n.Term) -> Value:

@@ -155,7 +155,10 @@ def from_sympy(value: Any, names: Mapping[Any, n.Term]) -> n.Term:
         return n.Divide(from_sympy(top, names), from_sympy(bottom, names))
     monomials = sympy.Poly(value, *names).terms()
     return build.add(
-        *(multiply(from_sympy(c, names), *map(power, names.values(), k)) for k, c in monomials)
+        *(
+            multiply(from_sympy(c, names), *map(power, names.values(), k, strict=True))
+            for k, c in monomials
+        )
     )
 
 
@@ -189,7 +192,7 @@ def equal_as_rational_functions(left: n.Term, right: n.Term, context: Context) -
     translate = _Folding(context)
     try:
         gap = translate(left) - translate(right)
-    except (UnsupportedError, ValueError, TypeError, NotImplementedError):
+    except UnsupportedError, ValueError, TypeError, NotImplementedError:
         return False
     if gap.is_Matrix and not isinstance(gap, sympy.MatrixBase):
         return False

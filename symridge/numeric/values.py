@@ -28,8 +28,8 @@ class InconclusiveError(UndefinedError):
 class Dual:
     """value + ε·slope, where ε² = 0. In nested derivatives, each `depth` has its own ε."""
 
-    value: "Value"
-    slope: "Value"
+    value: Value
+    slope: Value
     depth: int
 
 

@@ -21,6 +21,7 @@ from symridge.terms.build import ZERO, is_zero, subtract
 from symridge.terms.claims import Claim, Has, Property
 from symridge.terms.context import Context, terms_of
 from symridge.terms.meaning import shape_of
+lazy from symridge.numeric.symbolic import equal_as_rational_functions
 
 BEFORE_PROOF, FOR_EQUATIONS, FOR_INEQUALITIES, AT_LEAST = 2, 16, 160, 6
 """Numbers of instances. An inequality can fail on a small set, so it gets many more."""
@@ -245,8 +246,6 @@ def _equal_entry_by_entry(claim: Claim, refuter: Refuter) -> bool:
                 degree = degree * int(k.value) if k.value > 2 else degree
     if degree > largest:
         return False
-    from symridge.numeric.symbolic import equal_as_rational_functions  # SymPy is slow to load.
-
     return equal_as_rational_functions(claim.left, claim.right, context)
 
 

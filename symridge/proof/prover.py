@@ -167,7 +167,10 @@ def _irreducible(polynomials: Iterable[fmpq_mpoly]) -> list[fmpq_mpoly]:
 def _term(polynomial: fmpq_mpoly, algebra: Algebra) -> Term:
     return add(
         *(
-            multiply(rational(fraction(c)), *map(power, algebra.scalars, map(int, exponents)))
+            multiply(
+                rational(fraction(c)),
+                *map(power, algebra.scalars, map(int, exponents), strict=True),
+            )
             for exponents, c in polynomial.terms()
         )
     )

@@ -16,6 +16,7 @@ from symridge.ridge.scale import Scale
 from symridge.terms.claims import Property
 from symridge.terms.nodes import Symbol, Term
 from symridge.terms.sizes import Shape
+lazy from symridge.ridge.course_file import read
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Notation:
             r"\\[A-Za-z]+", lambda m: f"{{{letters[m[0]]}}}" if m[0] in letters else m[0], latex
         )
 
-    def keeping(self, typed: Collection[str]) -> "Notation":
+    def keeping(self, typed: Collection[str]) -> Notation:
         """For an objective whose letters are the user's own, and so must not make way."""
         letters = dict(self.lettering.letters)
         for ours, letter in self.lettering.letters.items():
@@ -69,11 +70,9 @@ class Notation:
 
 
 def read_notation(
-    source: "Notation | str | os.PathLike[str] | Mapping[str, Any] | None",
+    source: Notation | str | os.PathLike[str] | Mapping[str, Any] | None,
 ) -> Notation:
     """From the name of a preset, the path of a TOML file, or that file's content as a dict."""
     if source is None or isinstance(source, Notation):
         return source or Notation()
-    from symridge.ridge.course_file import read
-
     return Notation(*read(source))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from symridge.derivation.blackboard import Blackboard
 from symridge.derivation.constrained import minimise_within
@@ -24,9 +24,11 @@ from symridge.ridge.named_values import read_values
 from symridge.ridge.request import Loss, Request
 from symridge.ridge.scale import LAMBDA
 from symridge.terms.nodes import Listing
-
-if TYPE_CHECKING:
-    from symridge.ridge.problem import Ridge
+lazy from symridge.numeric.convert import fraction
+lazy from symridge.ridge.example import work_objective
+lazy from symridge.ridge.inputs import nonnegative
+lazy from symridge.ridge.numbers.rounding import DEFAULT_DIGITS
+lazy from symridge.ridge.problem import Ridge
 
 DEFAULT_TOPIC = "normal-equations"
 
@@ -52,7 +54,7 @@ def derive(
     given: str | Sequence[str] = (),
     subject_to: str | None = None,
     detail: str = "normal",
-    data: "Ridge | None" = None,
+    data: Ridge | None = None,
     values: Mapping[str, Any] | None = None,
     loss: str | None = None,
     lam: Any = None,
@@ -102,10 +104,6 @@ def derive(
 
 
 def _loss(what: str, text: str | None, lam: Any, digits: int | None, request: Request) -> Loss:
-    from symridge.numeric.convert import fraction
-    from symridge.ridge.inputs import nonnegative
-    from symridge.ridge.numbers.rounding import DEFAULT_DIGITS
-
     if text is None and lam is None:
         raise SymridgeError("--digits goes with --loss. For a table's digits, use symridge solve.")
     if not isinstance(text, str) or lam is None:
@@ -127,8 +125,6 @@ def _typed(
         minimum = (minimise_within if problem.constraint else minimise)(board, problem)
         points = [minimum.point]
     if request.data is not None:
-        from symridge.ridge.example import work_objective
-
         work_objective(board, problem, minimum, request)
 
     found = {minimum.point: minimum.system.solution, **minimum.eliminated}

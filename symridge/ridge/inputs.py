@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat
+lazy from mpmath import MPContext
 
 from symridge.errors import LimitError, SymridgeError
 from symridge.limits import MAX_GRID_POINTS
@@ -87,8 +88,6 @@ def _require_points(count: int) -> None:
 
 
 def _geometric(text: str) -> list[fmpq | Fraction]:
-    from mpmath import MPContext
-
     parts = [nonnegative(part, "A part of the grid") for part in text.split(":")]
     if len(parts) != 3 or not 0 < parts[0] < parts[1] or parts[2].q != 1 or parts[2] < 2:
         raise SymridgeError(

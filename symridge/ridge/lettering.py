@@ -43,7 +43,7 @@ class Lettering:
     shapes: Mapping[n.Symbol, Shape] = field(default_factory=dict)
     diagonals: Collection[n.Term] = ()
 
-    def among(self, terms: Iterable[n.Term]) -> "Lettering":
+    def among(self, terms: Iterable[n.Term]) -> Lettering:
         """For these formulas, whose other letters make way for the course's."""
         used = {s.name: None for s in symbols(*map(_without_identities, terms)) if not s.is_column}
         letters = {name: letter for name, letter in self.letters.items() if name in used}

@@ -3,15 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
-from typing import TypeVar
 
 from flint import fmpq, fmpq_mat
 
 from symridge.ridge.penalty import Intercept, Penalty
 from symridge.ridge.products import cross_product
 from symridge.tables.columns import Columns, times
-
-Derived = TypeVar("Derived")
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +85,7 @@ class Model:
         return [square - mean**2 for mean, square in zip(means, mean_squares, strict=True)]
 
 
-def once_per_model(derive: Callable[[Model], Derived]) -> Callable[[Model], Derived]:
+def once_per_model[Derived](derive: Callable[[Model], Derived]) -> Callable[[Model], Derived]:
     """Keep the result on the model, as cached_property does, so that every λ shares it."""
 
     @wraps(derive)

@@ -7,6 +7,8 @@ from typing import Any
 
 from symridge.derivation.steps import read_symbol
 from symridge.terms.nodes import Symbol
+lazy from symridge.derivation.values import exact_matrix
+lazy from symridge.ridge.inputs import read_matrix
 
 
 def named_symbol(text: str) -> Symbol:
@@ -19,9 +21,6 @@ def read_values(values: Mapping[str, Any]) -> dict[Symbol, Any]:
     """Each as an exact SymPy matrix."""
     if not values:
         return {}
-    from symridge.derivation.values import exact_matrix
-    from symridge.ridge.inputs import read_matrix
-
     return {
         named_symbol(name): exact_matrix(
             read_matrix(value, f"the value of {name}").tolist()

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from flint import fmpq, fmpq_mat
 
@@ -33,9 +33,7 @@ from symridge.terms.context import Context, size_symbol, terms_of
 from symridge.terms.resize import sized, with_sizes
 from symridge.terms.sizes import Shape, Size
 from symridge.terms.tree import map_children, substitute
-
-if TYPE_CHECKING:
-    from symridge.ridge.problem import Ridge
+lazy from symridge.ridge.problem import Ridge
 
 Design = Literal["centred", "with ones", "features"]
 """What X stands for under a free intercept. "features" drops the ones under any intercept."""
@@ -352,7 +350,7 @@ class Numbers:
         self.board.context = symbolic
 
 
-def _supported(data: "Ridge") -> "Ridge":
+def _supported(data: Ridge) -> Ridge:
     setting, model = data.setting, data.model
     options = {
         "weights": setting.weighted,

@@ -21,7 +21,7 @@ class Penalty:
     """The whole matrix, if it has an entry off the diagonal."""
 
     @staticmethod
-    def plain(size: int, intercept: Intercept) -> "Penalty":
+    def plain(size: int, intercept: Intercept) -> Penalty:
         """The identity, with a zero for a free intercept."""
         return Penalty((fmpq(int(intercept != "free")), *[fmpq(1)] * (size - 1)))
 
@@ -36,7 +36,7 @@ class Penalty:
     def times(self, matrix: fmpq_mat) -> fmpq_mat:
         return scaled_rows(self.diagonal, matrix) if self.dense is None else self.dense * matrix
 
-    def standardized(self, variances: list[fmpq]) -> "Penalty":
+    def standardized(self, variances: list[fmpq]) -> Penalty:
         """The same penalty on coefficients of columns with unit variance."""
         if self.dense is not None:
             raise SymridgeError(

@@ -47,7 +47,7 @@ def _coefficient_bits(constant: fmpz_mat, slope: fmpz_mat) -> int:
     """Hadamard's bound on the determinant where |λ| = 1, which bounds each coefficient."""
 
     def length(row: list[fmpz]) -> fmpz:
-        return fmpz(sum(map(mul, row, row))).isqrt() + 1
+        return fmpz(sum(map(mul, row, row, strict=True))).isqrt() + 1
 
     rows = zip(constant.tolist(), slope.tolist(), strict=True)
     return fmpz(prod(length(first) + length(second) for first, second in rows)).bit_length()

@@ -9,7 +9,7 @@ from io import StringIO
 from os import PathLike
 from os.path import getsize, isfile
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast, get_args
+from typing import Any, cast, get_args
 
 from flint import fmpq, fmpq_mat
 
@@ -34,11 +34,10 @@ from symridge.tables.arrays import SymbolicEntryError
 from symridge.tables.cells import MARKS, quoted
 from symridge.tables.columns import Columns
 from symridge.tables.table import frame_table, read_table
-
-if TYPE_CHECKING:
-    from symridge.derivation.steps import Derivation
-    from symridge.ridge.figures.api import Plot
-    from symridge.ridge.symbolic import SymbolicData
+lazy from symridge.derivation.steps import Derivation
+lazy from symridge.ridge.derive import derive
+lazy from symridge.ridge.figures.api import Plot, plot
+lazy from symridge.ridge.symbolic import SymbolicData
 
 _MANY_COLUMNS, _MANY_BYTES = 40, 10**6
 """From these sizes on, a stage may take long enough to deserve a progress bar."""
@@ -53,7 +52,7 @@ class Ridge:
     """
 
     setting: Setting
-    _symbolic: "SymbolicData | None" = None
+    _symbolic: SymbolicData | None = None
 
     def __init__(
         self,
@@ -80,8 +79,6 @@ class Ridge:
                 raise SymridgeError(
                     f"{error} Standardizing, conventions and budgets need rational data."
                 ) from None
-            from symridge.ridge.symbolic import SymbolicData
-
             labels = dataset.array_labels(X, y, names, target, degree)
             ordinary = partial(
                 _ordinary, intercept=kind, degree=degree, penalty=penalty,
@@ -112,7 +109,7 @@ class Ridge:
         sheet: str | None = None,
         header: bool | None = None,
         decimal: str | None = None,
-    ) -> "Ridge":
+    ) -> Ridge:
         """From a file, a StringIO or a data frame, with the options of the command."""
         dataset.require_degree(degree)
         library, kind = _resolve(convention, intercept, "free", weights, penalty)
@@ -195,7 +192,7 @@ class Ridge:
             variable=variable,
         )
 
-    def at(self, lam: Any = None, *, budget: Any = None) -> "Ridge":
+    def at(self, lam: Any = None, *, budget: Any = None) -> Ridge:
         """The same data and penalty at another λ, in our convention, or budget, or neither."""
         problem = copy(self)
         if self._symbolic and budget is None:
@@ -205,7 +202,7 @@ class Ridge:
             problem._aim(lam, budget, None)
         return problem
 
-    def with_loss_times(self, factor: Fraction) -> "Ridge":
+    def with_loss_times(self, factor: Fraction) -> Ridge:
         """The problem whose λ is that of a course that scales its loss so."""
         if factor == 1:
             return self
@@ -229,16 +226,12 @@ class Ridge:
         statistics = {name: compute(name, fit, points, digits) for name in names}
         return Solution(self.setting, fit, digits, statistics)
 
-    def derive(self, topic: str = "normal-equations", **options: Any) -> "Derivation":
+    def derive(self, topic: str = "normal-equations", **options: Any) -> Derivation:
         """A topic worked on these numbers. The options are those of `symridge.derive`."""
-        from symridge.ridge.derive import derive
-
         return derive(topic, data=self, **options)
 
-    def plot(self, kind: str, **options: Any) -> "Plot":
+    def plot(self, kind: str, **options: Any) -> Plot:
         """A figure of this problem. The options are those of `symridge.plot`."""
-        from symridge.ridge.figures.api import plot
-
         return plot(kind, self, **options)
 
     def best_lambda(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 
 class Stage(NamedTuple):
@@ -14,8 +14,7 @@ class Stage(NamedTuple):
     """A single call that may take seconds, and that nothing can report from."""
 
 
-Watcher = Callable[[Stage], None]
-Item = TypeVar("Item")
+type Watcher = Callable[[Stage], None]
 
 _WATCHER: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
@@ -34,7 +33,7 @@ def announce(name: str, done: int = 0, total: int | None = None, is_long: bool =
         watcher(Stage(name, done, total, is_long))
 
 
-def tracked(items: Sequence[Item], stage: str) -> Iterator[Item]:
+def tracked[Item](items: Sequence[Item], stage: str) -> Iterator[Item]:
     for done, item in enumerate(items):
         announce(stage, done, len(items))
         yield item

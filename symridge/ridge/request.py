@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+lazy import sympy
+
 from symridge.derivation.blackboard import Blackboard
 from symridge.derivation.minimise import Minimum
 from symridge.derivation.problem import Problem, read_problem
@@ -13,8 +15,10 @@ from symridge.errors import LimitError
 from symridge.limits import MAX_WEIGHTED_ROWS
 from symridge.ridge.scale import Scale
 from symridge.terms.nodes import Symbol
+lazy from symridge.derivation.values import exact_matrix
+lazy from symridge.ridge.example import work_example
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # A dataclass would load a lazy name that annotates a field.
     from symridge.ridge.problem import Ridge
 
 X, Y, W, P, THETA, LAMBDA = map(Symbol, ("X", "y", "W", "P", r"\theta", r"\lambda"))
@@ -33,7 +37,7 @@ class Loss:
 class Request:
     detail: Detail = Detail.NORMAL
     given: tuple[str, ...] = ()
-    data: "Ridge | None" = None
+    data: Ridge | None = None
     values: Mapping[Symbol, Any] = field(default_factory=dict)
     """Other quantities, as exact SymPy matrices."""
     loss: Loss | None = None
@@ -70,10 +74,6 @@ class Request:
 
     def numbers(self) -> dict[Symbol, Any]:
         """The exact value of each symbol that has one."""
-        import sympy
-
-        from symridge.derivation.values import exact_matrix
-
         assert self.data is not None
         data = self.data
         found = {
@@ -96,6 +96,4 @@ class Request:
 
     def work_example(self, board: Blackboard, minimum: Minimum) -> None:
         if self.data is not None:
-            from symridge.ridge.example import work_example
-
             work_example(board, minimum, self)

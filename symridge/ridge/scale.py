@@ -12,11 +12,11 @@ class Factor:
     n: int = 0
     lam: int = 0
 
-    def __mul__(self, other: "Factor | int") -> "Factor":
+    def __mul__(self, other: Factor | int) -> Factor:
         other = other if isinstance(other, Factor) else Factor(Fraction(other))
         return Factor(self.number * other.number, self.n + other.n, self.lam + other.lam)
 
-    def __truediv__(self, other: "Factor | int") -> "Factor":
+    def __truediv__(self, other: Factor | int) -> Factor:
         other = other if isinstance(other, Factor) else Factor(Fraction(other))
         return self * Factor(1 / other.number, -other.n, -other.lam)
 
@@ -55,7 +55,7 @@ class Scale:
     is_stated: bool = False
     """If not, each topic has the factors that are customary for it."""
 
-    def or_halves(self) -> "Scale":
+    def or_halves(self) -> Scale:
         """For a topic about gradients, in which it is customary to halve both terms."""
         return self if self.is_stated else Scale(HALF, HALF)
 

@@ -22,8 +22,9 @@ from symridge.ridge.statistics.catalogue import (
 )
 from symridge.ridge.statistics.measures import UndefinedError
 from symridge.ridge.statistics.tuning import Tuning
+lazy from symridge.ridge.course import read_notation
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # A dataclass would load a lazy name that annotates a field.
     from symridge.ridge.course import Notation
 
 
@@ -35,7 +36,7 @@ class Solution(Presentable):
     statistics: dict[str, Result] = field(default_factory=dict)
     """Those that the document shows."""
     check: CrossCheck | None = None
-    notation: "Notation | None" = None
+    notation: Notation | None = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -101,14 +102,12 @@ class Solution(Presentable):
         """Solve again with NumPy and mpmath. Raises an error if mpmath disagrees."""
         return crosscheck(self.fit, self.setting.budget, self._digits(digits))
 
-    def checked(self) -> "Solution":
+    def checked(self) -> Solution:
         """The same solution, with its cross-check in its document."""
         return replace(self, check=self.crosscheck())
 
-    def written_in(self, notation: Any) -> "Solution":
+    def written_in(self, notation: Any) -> Solution:
         """The same solution, with its document in a course's letters."""
-        from symridge.ridge.course import read_notation
-
         if (course := read_notation(notation)).scale.ratio(2) != 1:
             raise SymridgeError(
                 "The factors of this notation give λ another meaning than it has for solve. "

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpz
+lazy from mpmath import MPContext
 
 from symridge.numeric import functions as f
 from symridge.numeric.convert import fraction
@@ -29,8 +30,6 @@ class Spectrum:
 
 
 def spectrum(matrix: fmpq_mat) -> Spectrum:
-    from mpmath import MPContext
-
     mp, size = MPContext(), matrix.nrows()
     mp.dps = _SPARE_DIGITS + 2 * size * digits_in(max(e.height_bits() for e in matrix.entries()))
 

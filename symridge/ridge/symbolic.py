@@ -117,7 +117,7 @@ class SymbolicData:
                 refusal = error
         raise refusal
 
-    def solve(self, digits: int) -> "SymbolicSolution":
+    def solve(self, digits: int) -> SymbolicSolution:
         sample, _ = self.sample(digits)
         setting: Setting = sample.setting
         X, y, weights = (

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpz
 from numpy.typing import NDArray
+lazy import sympy
 
 from symridge.errors import SymridgeError
 from symridge.tables.cells import CellError, quoted, read_column, read_number
@@ -42,8 +43,6 @@ def exact_number(value: Any) -> Fraction:
 
 def exact_expression(value: Any) -> Any:
     """As `exact_number`, but a SymPy object, which may hold symbols. Text is only a number."""
-    import sympy
-
     try:
         return sympy.Rational(exact_number(value))
     except SymbolicEntryError:

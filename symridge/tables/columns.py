@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from symridge.errors import LimitError
 from symridge.limits import MAX_TABLE_CELLS, MAX_TABLE_DIGITS
 
-Integers = NDArray[Any]
+type Integers = NDArray[Any]
 """An array of int64, or of Python integers where int64 might overflow."""
 
 _WORD_LIMIT = 2**63
@@ -61,13 +61,13 @@ class Columns:
     denominators: tuple[int, ...]
 
     @staticmethod
-    def of_integers(integers: Integers, denominator: int = 1) -> "Columns":
+    def of_integers(integers: Integers, denominator: int = 1) -> Columns:
         """One column from a flat array, or several from a two-dimensional one."""
         numerators = narrowed(integers[:, None] if integers.ndim == 1 else integers)
         return Columns(numerators, (denominator,) * numerators.shape[1])
 
     @staticmethod
-    def of_fractions(values: Sequence[Fraction]) -> "Columns":
+    def of_fractions(values: Sequence[Fraction]) -> Columns:
         """One column."""
         common = 1
         for denominator in {value.denominator for value in values}:
@@ -77,11 +77,11 @@ class Columns:
         return Columns.of_integers(np.array(whole, dtype=object), common)
 
     @staticmethod
-    def ones(rows: int) -> "Columns":
+    def ones(rows: int) -> Columns:
         return Columns.of_integers(np.ones(rows, dtype=np.int64))
 
     @staticmethod
-    def joined(parts: Sequence["Columns"]) -> "Columns":
+    def joined(parts: Sequence[Columns]) -> Columns:
         """The parts side by side."""
         if len(parts) == 1:
             return parts[0]
@@ -102,10 +102,10 @@ class Columns:
         """The length of the longest numerator."""
         return height(self.numerators).bit_length()
 
-    def column(self, index: int) -> "Columns":
+    def column(self, index: int) -> Columns:
         return Columns.of_integers(self.numerators[:, index], self.denominators[index])
 
-    def powers(self, degree: int) -> list["Columns"]:
+    def powers(self, degree: int) -> list[Columns]:
         """The columns raised, entry by entry, to 1, 2, …, degree."""
         found = [self]
         while len(found) < degree:
@@ -113,7 +113,7 @@ class Columns:
             found.append(Columns(times(found[-1].numerators, self.numerators), denominators))
         return found
 
-    def weighted(self, weights: "Columns") -> "Columns":
+    def weighted(self, weights: Columns) -> Columns:
         """Each row times its weight."""
         denominators = tuple(d * weights.denominators[0] for d in self.denominators)
         return Columns(times(self.numerators, weights.numerators), denominators)

@@ -12,6 +12,8 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+lazy import openpyxl  # type: ignore[import-untyped]
+
 from symridge.decoding import decoded
 from symridge.errors import LimitError, SymridgeError
 from symridge.limits import MAX_TABLE_BYTES
@@ -27,7 +29,7 @@ _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?(?=[\r\n])', re.IGNORECASE)
 _THREE_PLACES = re.compile(r"\.[0-9]{3}$")
 _ZIP_SIGNATURE, _XLS_SIGNATURE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
-Row = tuple[int, list[str]]
+type Row = tuple[int, list[str]]
 """The line of the file on which a row ends, and its cells."""
 
 
@@ -120,8 +122,6 @@ def _cell_text(value: object) -> str:
 
 
 def _workbook_sheets(content: bytes, path: Path) -> list[Sheet]:
-    import openpyxl  # type: ignore[import-untyped]
-
     sheets, cells = [], 0
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -138,7 +138,7 @@ def _workbook_sheets(content: bytes, path: Path) -> list[Sheet]:
                     if any(map(str.strip, row)):
                         rows.append((line, row))
                 sheets.append(Sheet(rows, name=sheet.title))
-    except (LimitError, MemoryError):
+    except LimitError, MemoryError:
         raise
     except Exception:  # Damage surfaces as any error of zipfile, zlib, the XML parser or openpyxl.
         raise SymridgeError(f"{path} is not an .xlsx workbook, or it is damaged.") from None

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeVar
 
 from symridge.terms.nodes import (
     Add,
@@ -18,12 +17,10 @@ from symridge.terms.nodes import (
     Zero,
 )
 
-AnyTerm = TypeVar("AnyTerm", bound=Term)
-
 ZERO, UNITY, TWO = Number("0"), Number("1"), Number("2")
 
 
-def bare(term: AnyTerm) -> AnyTerm:
+def bare[AnyTerm: Term](term: AnyTerm) -> AnyTerm:
     """The term without the brackets that its author put around it."""
     return replace(term, brackets="") if term.brackets else term
 

@@ -18,7 +18,7 @@ class Claim:
     relation: Relation
     right: Term
 
-    def mapped(self, change: Callable[[Term], Term]) -> "Claim":
+    def mapped(self, change: Callable[[Term], Term]) -> Claim:
         return Claim(change(self.left), self.relation, change(self.right))
 
 

@@ -33,15 +33,15 @@ class Context:
     observed: frozenset[Symbol] = frozenset()
     """Data that a model defines, as y = Xβ + ε does, but that no derivative sees through."""
 
-    def assuming(self, *facts: Fact) -> "Context":
+    def assuming(self, *facts: Fact) -> Context:
         return replace(self, facts=(*self.facts, *facts))
 
-    def undefining(self, symbols: Collection[Symbol]) -> "Context":
+    def undefining(self, symbols: Collection[Symbol]) -> Context:
         definitions = {s: d for s, d in self.definitions.items() if s not in symbols}
         parameters = {s: p for s, p in self.parameters.items() if s not in symbols}
         return replace(self, definitions=definitions, parameters=parameters)
 
-    def mapped(self, change: Callable[[Term], Term]) -> "Context":
+    def mapped(self, change: Callable[[Term], Term]) -> Context:
         """With every term of its definitions and facts changed."""
 
         def changed(fact: Fact) -> Fact:
@@ -59,13 +59,13 @@ class Context:
         name = size_name(symbol)
         return any(name in size.names for shape in self.shapes.values() for size in shape)
 
-    def without(self, fact: Fact) -> "Context":
+    def without(self, fact: Fact) -> Context:
         return replace(self, facts=tuple(other for other in self.facts if other != fact))
 
-    def declaring(self, symbol: Symbol, shape: Shape) -> "Context":
+    def declaring(self, symbol: Symbol, shape: Shape) -> Context:
         return replace(self, shapes={**self.shapes, symbol: shape})
 
-    def defining(self, symbol: Symbol, term: Term, *parameters: Symbol) -> "Context":
+    def defining(self, symbol: Symbol, term: Term, *parameters: Symbol) -> Context:
         context = replace(self, definitions={**self.definitions, symbol: term})
         if parameters:
             context = replace(context, parameters={**self.parameters, symbol: parameters})
@@ -93,7 +93,7 @@ class Context:
                 pending.extend(new)
         return pending
 
-    def about(self, *terms: Term) -> tuple["Context", list[Symbol]]:
+    def about(self, *terms: Term) -> tuple[Context, list[Symbol]]:
         """The context with only the facts that bear on the terms, and all symbols involved."""
         involved = dict.fromkeys(self.reached(terms))
         mentions = {fact: self.reached(terms_of(fact)) for fact in self.facts}

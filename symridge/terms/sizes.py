@@ -12,10 +12,10 @@ class Size:
     offset: int = 0
 
     @staticmethod
-    def of(size: str | int) -> "Size":
+    def of(size: str | int) -> Size:
         return Size((size,)) if isinstance(size, str) else Size((), size)
 
-    def __add__(self, other: "Size") -> "Size":
+    def __add__(self, other: Size) -> Size:
         return Size(tuple(sorted(self.names + other.names)), self.offset + other.offset)
 
     def __str__(self) -> str:
@@ -32,11 +32,11 @@ class Shape(NamedTuple):
     columns: Size
 
     @staticmethod
-    def of(rows: str | int, columns: str | int = 1) -> "Shape":
+    def of(rows: str | int, columns: str | int = 1) -> Shape:
         return Shape(Size.of(rows), Size.of(columns))
 
     @property
-    def transposed(self) -> "Shape":
+    def transposed(self) -> Shape:
         return Shape(self.columns, self.rows)
 
     @property

@@ -2,14 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from symridge.document.html import fragment
 from symridge.document.model import Block, Document, Heading
 from symridge.errors import SymridgeError
 
-T = TypeVar("T")
-Reply = dict[str, Any]
+type Reply = dict[str, Any]
 
 _NARROWEST, _WIDEST = 14, 48
 _REWORDINGS = {
@@ -34,7 +33,7 @@ class Fields:
 
     sent: dict[str, Any]
 
-    def get(self, name: str, default: T) -> T:
+    def get[T](self, name: str, default: T) -> T:
         value: T = self.sent.get(name, default)
         if type(value) is not type(default):
             raise SymridgeError(f"The field {name} must be of type {type(default).__name__}.")

@@ -173,7 +173,10 @@ def test_a_counterexample_can_be_verified_by_hand():
 
     def times(left, right):
         columns = list(zip(*right, strict=True))
-        return [[sum(map(Fraction.__mul__, row, column)) for column in columns] for row in left]
+        return [
+            [sum(map(Fraction.__mul__, row, column, strict=True)) for column in columns]
+            for row in left
+        ]
 
     sides = [times(values["A"], values["B"]), times(values["B"], values["A"])]
     assert list(map(whole_numbers, example.sides)) == sides

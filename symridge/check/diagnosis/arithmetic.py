@@ -23,7 +23,7 @@ from symridge.terms.claims import Claim
 from symridge.terms.context import terms_of
 from symridge.terms.tree import symbols, walk
 
-Rows = list[list[Fraction]]
+type Rows = list[list[Fraction]]
 
 _NAME = "arithmetic"
 _PROBES = 3, 5

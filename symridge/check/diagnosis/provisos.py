@@ -22,8 +22,8 @@ from symridge.terms.context import Context, size_term, terms_of
 from symridge.terms.sizes import SCALAR, Shape
 from symridge.terms.tree import symbols, walk
 
-Suppositions = Iterator[tuple[Proviso, Context]]
-Supposing = Callable[[Attempt, list[n.Symbol]], Suppositions]
+type Suppositions = Iterator[tuple[Proviso, Context]]
+type Supposing = Callable[[Attempt, list[n.Symbol]], Suppositions]
 
 NO_PENALTY = "penalty taken as 0"
 _MOST_TRIED = 40

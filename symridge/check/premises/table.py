@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from symridge.check.premises import assumptions, conditions, definitions, numbers
 from symridge.check.premises.line import Line, Premise
 
-Rule = Callable[[Line], Premise | None]
+type Rule = Callable[[Line], Premise | None]
 
 FIRST: Sequence[Rule] = (
     assumptions.switched_off,

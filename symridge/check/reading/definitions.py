@@ -25,7 +25,7 @@ class Macro:
     r"""Whether the body is a built-in command that \let has saved from being redefined."""
 
 
-Macros = dict[str, Macro]
+type Macros = dict[str, Macro]
 """By name. An environment has two entries, `\\begin{name}` and `\\end{name}`."""
 
 

@@ -129,7 +129,7 @@ class Expander:
             try:
                 if path.resolve().suffix.lower() in _SUFFIXES and path.is_file():
                     return path
-            except (OSError, ValueError, RuntimeError):
+            except OSError, ValueError, RuntimeError:
                 continue
         return None
 

@@ -59,7 +59,7 @@ def notebook_cells(path: Path, text: str, sheets: Sheets) -> list[Traced]:
         sources = [_cell_source(cell) for cell in cells]
     except json.JSONDecodeError as error:
         raise SymridgeError(f"{path}:{error.lineno} is not valid JSON: {error.msg}.") from None
-    except (LookupError, TypeError, AttributeError, ValueError, RecursionError):
+    except LookupError, TypeError, AttributeError, ValueError, RecursionError:
         raise SymridgeError(f"Cannot read {path}: it is not a Jupyter notebook.") from None
     return [
         sheets.add(path, source, number, lines)

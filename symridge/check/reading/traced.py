@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from symridge.errors import Span
 
-Replacement = Callable[[re.Match[str], "Traced"], "str | Traced"]
+type Replacement = Callable[[re.Match[str], "Traced"], "str | Traced"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,21 +15,21 @@ class Traced:
     """Character k stands for the source from `starts[k]` to `ends[k]`."""
 
     text: str
-    starts: "array[int]"
-    ends: "array[int]"
+    starts: array[int]
+    ends: array[int]
 
     @staticmethod
-    def original(text: str, start: int) -> "Traced":
+    def original(text: str, start: int) -> Traced:
         offsets = array("i", range(start, start + len(text) + 1))
         return Traced(text, offsets[:-1], offsets[1:])
 
     @staticmethod
-    def standing_for(text: str, origin: Span) -> "Traced":
+    def standing_for(text: str, origin: Span) -> Traced:
         start, end = (array("i", [offset]) * len(text) for offset in origin)
         return Traced(text, start, end)
 
     @staticmethod
-    def join(parts: Iterable["Traced"]) -> "Traced":
+    def join(parts: Iterable[Traced]) -> Traced:
         texts, starts, ends = [], array("i"), array("i")
         for part in parts:
             texts.append(part.text)
@@ -40,10 +40,10 @@ class Traced:
     def __len__(self) -> int:
         return len(self.text)
 
-    def __getitem__(self, part: slice) -> "Traced":
+    def __getitem__(self, part: slice) -> Traced:
         return Traced(self.text[part], self.starts[part], self.ends[part])
 
-    def group(self, match: re.Match[str], group: int | str = 0) -> "Traced":
+    def group(self, match: re.Match[str], group: int | str = 0) -> Traced:
         return self[slice(*match.span(group))]
 
     def origin(self, start: int = 0, end: int | None = None) -> Span:
@@ -51,7 +51,7 @@ class Traced:
         start = min(start, len(self) - 1)
         return self.starts[start], self.ends[max(start, min(end or len(self), len(self)) - 1)]
 
-    def between(self, before: str, after: str) -> "Traced":
+    def between(self, before: str, after: str) -> Traced:
         """The text with more put around it, which takes no room in the source."""
         if not self:
             return self
@@ -59,7 +59,7 @@ class Traced:
         added = Traced.standing_for(before, (start, start)), Traced.standing_for(after, (end, end))
         return Traced.join([added[0], self, added[1]])
 
-    def sub(self, pattern: re.Pattern[str], replacement: str | Replacement) -> "Traced":
+    def sub(self, pattern: re.Pattern[str], replacement: str | Replacement) -> Traced:
         """Like `re.sub`. A plain string stands for the whole of the match that it replaces."""
         parts, position = [], 0
         for match in pattern.finditer(self.text):

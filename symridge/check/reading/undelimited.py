@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import pairwise
 
 from symridge.check.reading.chunks import (
     ARROW,
@@ -32,7 +32,7 @@ def found_in(text: Traced, after_inline: bool, before_inline: bool) -> Iterator[
     """Split text into words and formulas. An operator beside inline mathematics is part of it."""
     chunks = chunks_of(text.text, not after_inline) if _WORTH_A_LOOK.search(text.text) else []
     position = 0
-    statements = chain.from_iterable(map(_statements, _runs(chunks, text.text)))
+    statements = (*_statements(run) for run in _runs(chunks, text.text))
     for run in map(_trimmed, statements):
         start, end = _bounds(text.text, run)
         formula = text.text[start:end]

@@ -1,14 +1,12 @@
 """The result of a check."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from symridge.check.report.steps import CheckedFile, Step
 from symridge.document.presentable import Presentable
 from symridge.proof.verdict import Verdict
-
-if TYPE_CHECKING:
-    from symridge.document.model import Document
+lazy from symridge.check.report.pages import document, tally
+lazy from symridge.document.model import Document
 
 FINE, WRONG, INCOMPLETE = 0, 1, 3
 
@@ -31,15 +29,11 @@ class Report(Presentable):
         is_complete = Verdict.UNCHECKED not in verdicts and all(f.is_judged for f in self.files)
         return FINE if is_complete else INCOMPLETE
 
-    def document(self) -> "Document":
-        from symridge.check.report.pages import document
-
+    def document(self) -> Document:
         return document(self)
 
     def summary(self) -> str:
         """The count of each verdict, in one line."""
-        from symridge.check.report.pages import tally
-
         return tally(self)
 
     def __repr__(self) -> str:

@@ -17,6 +17,10 @@ from symridge.proof.verdict import Verdict
 from symridge.terms.claims import Claim, Fact
 from symridge.terms.nodes import Symbol, Term
 from symridge.terms.sizes import Shape
+lazy from symridge.check.diagnosis.diagnose import diagnose
+lazy from symridge.check.report.wording import cause, evidence, joined
+lazy from symridge.document.text import plain
+lazy from symridge.notation.latex import to_latex
 
 
 @dataclass(eq=False, repr=False)
@@ -56,15 +60,10 @@ class Step:
 
     @property
     def latex(self) -> str:
-        from symridge.notation.latex import to_latex
-
         return self.content if isinstance(self.content, str) else to_latex(self.content)
 
     @property
     def reason(self) -> str:
-        from symridge.check.report.wording import cause, evidence, joined
-        from symridge.document.text import plain
-
         return plain(joined([cause(self), evidence(self)]))
 
     @property
@@ -146,8 +145,6 @@ def _content(link: Link, source: Source) -> Claim | Term | str:
 def _diagnosis(ruling: Ruling, source: Source) -> Diagnosis:
     link = ruling.link
     if ruling.verdict == Verdict.WRONG:
-        from symridge.check.diagnosis.diagnose import diagnose
-
         # The verdict stands even if one of the lines that are tried in its place cannot be handled.
         with suppress(Exception):
             return diagnose(ruling, source)

@@ -24,7 +24,7 @@ from symridge.terms.meaning import shape_of
 from symridge.terms.sizes import SCALAR, Shape
 from symridge.terms.tree import map_children
 
-Change = Callable[[Terms, list[Product]], Sequence[Product]]
+type Change = Callable[[Terms, list[Product]], Sequence[Product]]
 
 
 def _in_each_sum(term: n.Term, context: Context, change: Change) -> n.Term:

@@ -26,7 +26,7 @@ def by_blocks(term: n.Term, known: Vocabulary) -> n.Term:
                 return n.Matrix(tuple(tuple(map(negate, row)) for row in rows))
             case n.Add(parts) if all(isinstance(p, n.Matrix) for p in parts):
                 grids = zip(*(p.rows for p in parts if isinstance(p, n.Matrix)), strict=True)
-                return n.Matrix(tuple(tuple(map(add, *rows)) for rows in grids))
+                return n.Matrix(tuple(tuple(map(add, *rows, strict=True)) for rows in grids))
             case n.Multiply(parts) if any(isinstance(p, n.Matrix) for p in parts):
                 return reduce(lambda a, b: _product(a, b, context), parts)
             case n.Power(n.Norm(n.Matrix(rows)), exponent) if exponent == TWO:
@@ -45,7 +45,9 @@ def _product(left: n.Term, right: n.Term, context: Context) -> n.Term:
         rows = tuple(tuple(times(left, cell) for cell in row) for row in b)
     else:
         columns = list(zip(*b, strict=True))
-        rows = tuple(tuple(add(*map(times, row, column)) for column in columns) for row in a)
+        rows = tuple(
+            tuple(add(*map(times, row, column, strict=True)) for column in columns) for row in a
+        )
     return rows[0][0] if len(rows) == len(rows[0]) == 1 else n.Matrix(rows)
 
 

@@ -16,7 +16,7 @@ from symridge.terms.meaning import shape_of
 from symridge.terms.sizes import Shape
 from symridge.terms.tree import map_children, symbols
 
-Move = Callable[[n.Term, Vocabulary], n.Term]
+type Move = Callable[[n.Term, Vocabulary], n.Term]
 """From a term to an equal one. On an equation it acts on both sides."""
 
 

@@ -35,7 +35,7 @@ class Answer:
         wanted = numbers[self.start : self.start + len(self.value)]
         return bool(wanted) and agree(self.value.range, exact(wanted))
 
-    def contradicts(self, other: "Answer") -> bool:
+    def contradicts(self, other: Answer) -> bool:
         return any(
             not agree(*(v.scalar(a.value.range[place - a.start, 0]) for a in (self, other)))
             for place in set(self.places) & set(other.places)

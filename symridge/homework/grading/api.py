@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from symridge.errors import LimitError, SymridgeError
 from symridge.homework.grading.feedback import page
@@ -27,9 +27,9 @@ from symridge.homework.key import KEY_NAME, Key, Question, read_key
 from symridge.limits import MAX_HANDIN_BYTES, MAX_HANDIN_SECONDS, MAX_PROGRAM_SECONDS
 from symridge.ridge.progress import tracked
 from symridge.workers import Workers, cores, outcome
+lazy from symridge.document.programs import require
 
 AnyPath = str | os.PathLike[str]
-T = TypeVar("T")
 
 
 def grade(
@@ -62,8 +62,6 @@ def grade(
         if folder.resolve().is_relative_to(destination.pages.resolve()):
             raise SymridgeError("The feedback cannot go in the folder of the hand-ins itself.")
     if destination and suffix == ".pdf":
-        from symridge.document.programs import require
-
         require("pdflatex")
     own = [
         _path(homework) / KEY_NAME,
@@ -102,7 +100,7 @@ def _key(path: Path) -> Key:
     return key
 
 
-def _each(
+def _each[T](
     workers: Workers, stage: str, seconds: float, task: Callable[..., T], calls: Sequence[Any]
 ) -> Iterator[T | Exception]:
     """A call that fails, for whatever cause, gives its error."""

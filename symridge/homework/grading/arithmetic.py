@@ -17,7 +17,7 @@ from symridge.terms import nodes as n
 from symridge.terms.context import Context
 from symridge.terms.tree import map_children, symbols, walk
 
-Swap = tuple[Plain, Plain]
+type Swap = tuple[Plain, Plain]
 """What a term comes to, and what the student made of it."""
 
 _IDENTITY = ("I", r"\mathbb{I}")
@@ -65,9 +65,9 @@ def is_worked_out(term: n.Term) -> bool:
 
 @dataclass(frozen=True)
 class Arithmetic:
-    meanings: Mapping[n.Term, "n.Term | Plain"]
+    meanings: Mapping[n.Term, n.Term | Plain]
     """What names stand for."""
-    otherwise: Callable[[n.Term], "n.Term | Plain | None"] = lambda _: None
+    otherwise: Callable[[n.Term], n.Term | Plain | None] = lambda _: None
     rounded: bool = False
     """Whether a decimal stands for all that is rounded to it."""
     believed: Sequence[Swap] = ()
@@ -79,7 +79,7 @@ class Arithmetic:
     def value(self, term: object) -> Plain | None:
         try:
             return self(term) if isinstance(term, n.Term) else None
-        except (SymridgeError, ArithmeticError, ValueError, TypeError, IndexError):
+        except SymridgeError, ArithmeticError, ValueError, TypeError, IndexError:
             return None
 
     def __call__(self, term: n.Term) -> Plain:

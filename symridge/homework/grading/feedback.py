@@ -73,7 +73,7 @@ def _overview(result: StudentResult, questions: Sequence[Question]) -> Iterator[
 
 def _question(result: QuestionResult, question: Question) -> Iterator[Block]:
     yield Heading((f"{_title(result, question)} ({_marks(result.marks, result.needs_a_person)})",))
-    yield from map(Paragraph, map(_part, result.parts, parts_of(question)))
+    yield from map(Paragraph, map(_part, result.parts, parts_of(question), strict=True))
     for path, steps in groupby(result.steps, key=lambda step: step.place.path):
         yield Paragraph((f"Your steps in {path}, as they were read:",))
         yield from findings(CheckedFile(path, list(steps)))

@@ -35,7 +35,7 @@ def _results(rows: list[list[str]]) -> str:
     for head, *body in rows, list(map(list, zip(*rows, strict=True))):
         if body and head[1:] and all(kinds_in(row[0]) for row in body):
             sentences = (
-                f"{method.strip()}: " + ", ".join(map(_equation, head[1:], cells))
+                f"{method.strip()}: " + ", ".join(map(_equation, head[1:], cells, strict=True))
                 for method, *cells in body
             )
             return "".join(f"\n{sentence}.\n" for sentence in sentences)

@@ -19,7 +19,7 @@ from symridge.terms.tree import symbols, walk
 
 _ANY_POINT = [f"{(-1) ** k * (97 + 31 * k)}/{13 + 4 * k}" for k in range(20)]
 
-Values = Mapping[Part, Plain]
+type Values = Mapping[Part, Plain]
 
 
 def is_a_name(side: object) -> bool:

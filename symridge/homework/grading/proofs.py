@@ -20,7 +20,7 @@ from symridge.terms import nodes as n
 from symridge.terms.claims import Claim
 from symridge.terms.tree import children, substitute, symbols, walk
 
-_Sides = tuple[n.Term, n.Term]
+type _Sides = tuple[n.Term, n.Term]
 
 _FEW_WORDS = 15
 _SHARE_OF_THE_MODEL = 2 / 3

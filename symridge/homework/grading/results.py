@@ -35,7 +35,7 @@ _DESCRIBED = {
     Outcome.UNCLEAR: "for a person to mark",
 }
 
-Credit = Mapping[Outcome, Fraction]
+type Credit = Mapping[Outcome, Fraction]
 
 _USUAL_CREDIT: Credit = {
     Outcome.RIGHT: Fraction(1),
@@ -55,7 +55,7 @@ def read_credit(shares: Mapping[str, object]) -> Credit:
             raise SymridgeError(f"Credit can be set for {', '.join(_ADJUSTABLE)}; not {name!r}.")
         try:
             share = Fraction(str(written)) if "e" not in str(written).lower() else Fraction(-1)
-        except (ValueError, ZeroDivisionError):
+        except ValueError, ZeroDivisionError:
             share = Fraction(-1)
         if not 0 <= share <= 1:
             raise SymridgeError(f"The credit for {name} is a share from 0 to 1, not {written!r}.")
@@ -149,7 +149,7 @@ class StudentResult:
     def total(self) -> Fraction | None:
         return None if self.needs_a_person else self.marks.least
 
-    def without_work(self) -> "StudentResult":
+    def without_work(self) -> StudentResult:
         questions = (
             replace(each, steps=(), parts=tuple(replace(p, written=()) for p in each.parts))
             for each in self.questions

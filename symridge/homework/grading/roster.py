@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from symridge.homework.key import Variant
 
-Ids = frozenset[str]
+type Ids = frozenset[str]
 
 _LONGEST_RUN = 8
 """The words in one id or name."""

@@ -15,7 +15,7 @@ from symridge.notation.unicode import to_unicode
 from symridge.terms import nodes as n
 from symridge.terms.tree import symbols, walk
 
-Passages = Sequence[Prose | Formula]
+type Passages = Sequence[Prose | Formula]
 
 _NUMBER = r"[-−]?(?:\d+(?:\.\d+)?(?:[ ]?/[ ]?\d+)?|[½¼¾⅓⅔])"
 _LIST = rf"{_NUMBER}(?:(?:[ ]?[,;][ ]?|[ ]and[ ]){_NUMBER})+"

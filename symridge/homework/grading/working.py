@@ -41,7 +41,7 @@ class Line:
     verdict: Verdict | None = None
     sides: tuple[Plain, Plain] | None = None
     """For a false line, what its left and right come to."""
-    cause: "Line | None" = None
+    cause: Line | None = None
     """For a carried line, the slip."""
     swaps: list[Swap] = field(default_factory=list)
     """For a slip, the values that the student has had wrong since; the latest first."""

@@ -9,22 +9,20 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib import import_module
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import Protocol, cast
 
 from symridge.errors import SymridgeError
-
-if TYPE_CHECKING:
-    from symridge.homework.dice import Dice
-    from symridge.homework.posing import Brief, Drawn, Options, Posed
+lazy from symridge.homework.dice import Dice
+lazy from symridge.homework.posing import Brief, Drawn, Options, Posed
 
 DEFAULT_TYPE = "by-hand"
 
 
 class QuestionType(Protocol):
-    OPTIONS: "Options"
+    OPTIONS: Options
 
-    def draw(self, dice: "Dice", brief: "Brief") -> "Drawn | None": ...
-    def pose(self, drawn: "Drawn", brief: "Brief") -> "Posed": ...
+    def draw(self, dice: Dice, brief: Brief) -> Drawn | None: ...
+    def pose(self, drawn: Drawn, brief: Brief) -> Posed: ...
 
 
 def type_names() -> list[str]:

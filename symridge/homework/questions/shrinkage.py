@@ -148,7 +148,7 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     reason = f"They are orthogonal, so projecting on each of them splits ${RIDGE}$."
     work.board.equals(words(reason), symbol(RIDGE), add(*pieces))
     factors = (to_term(number(factor)) for factor in drawn.results[1].entries())
-    scaled = add(*map(Dot, factors, pieces))
+    scaled = add(*map(Dot, factors, pieces, strict=True))
     closed = f"(H + {brief.scale.ridge} I)^{{-1}} H {RIDGE}"
     reason = "Scale each piece by its factor. The flattest direction shrinks the most."
     work.work(reason, SHRUNK, closed, scaled)

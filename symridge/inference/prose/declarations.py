@@ -32,7 +32,7 @@ from symridge.terms.nodes import (
 )
 from symridge.terms.tree import symbols
 
-Found = list[Statement] | None
+type Found = list[Statement] | None
 
 _MIRRORED: dict[Relation, Relation] = {
     "=": "=", ":=": "=", "≠": "≠", "<": ">", "≤": "≥", "≺": "≻", "⪯": "⪰",

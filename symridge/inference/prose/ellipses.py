@@ -18,7 +18,7 @@ from symridge.terms.nodes import (
 )
 from symridge.terms.sizes import Size
 
-Rows = Sequence[Sequence[Term]]
+type Rows = Sequence[Sequence[Term]]
 
 
 def family(members: Sequence[Term], index: str) -> tuple[Symbol, Size | None] | None:

@@ -42,10 +42,10 @@ class Group:
     count: Size | None = None
     """The n of "n rows"."""
 
-    owner: "Group | None" = None
+    owner: Group | None = None
     """The U of "the columns of U"."""
 
-    tails: list["Group"] = field(default_factory=list)
+    tails: list[Group] = field(default_factory=list)
     """What it has: "with positive entries", "of size n×p"."""
 
     has_noun: bool = False

@@ -14,7 +14,7 @@ from symridge.terms.claims import Claim, Has, Moments, Property
 from symridge.terms.nodes import Add, Listing, Multiply, Symbol, Term, Transpose
 from symridge.terms.sizes import Size
 
-Said = Iterator[Statement | None]
+type Said = Iterator[Statement | None]
 """None stands for a word that could be given no meaning."""
 
 P, T = Property, Trait

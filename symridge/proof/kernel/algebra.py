@@ -13,8 +13,8 @@ from symridge.terms.context import size_symbol
 from symridge.terms.nodes import Symbol
 from symridge.terms.sizes import ONE, SCALAR, Shape, Size
 
-Smooth = Callable[[Polynomial], Polynomial]
-Slope = Callable[[Polynomial, Polynomial], Polynomial]
+type Smooth = Callable[[Polynomial], Polynomial]
+type Slope = Callable[[Polynomial, Polynomial], Polynomial]
 
 
 class Algebra:

@@ -49,7 +49,7 @@ class Lemma:
     multiples: tuple[Multiple, ...]
 
 
-Certificate = Sequence[Lemma]
+type Certificate = Sequence[Lemma]
 
 
 def verify(algebra: Algebra, goal: Polynomial, certificate: Certificate) -> list[fmpq_mpoly] | None:
@@ -64,5 +64,5 @@ def verify(algebra: Algebra, goal: Polynomial, certificate: Certificate) -> list
                 divisors.append(multiple.coefficient.bottom)
             zeros.append(total)
         return None if total - goal else divisors
-    except (IndexError, ShapeError):
+    except IndexError, ShapeError:
         return None

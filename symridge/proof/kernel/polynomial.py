@@ -19,16 +19,16 @@ class Letter(int):
     """An opaque matrix. As an int it only says where the letter sorts."""
 
     shape: Shape
-    transposed: "Letter"
+    transposed: Letter
     opens: bool
     """Whether it has one row, so that a 1×1 product can start here."""
     closes: bool
-    inside: frozenset["Letter"]
+    inside: frozenset[Letter]
     """The letters of which it is a function, as an inverse is of what it inverts."""
 
 
-Word = tuple[Letter, ...]
-Monomial = tuple[tuple[Word, ...], Word]
+type Word = tuple[Letter, ...]
+type Monomial = tuple[tuple[Word, ...], Word]
 
 
 def transposed(word: Word) -> Word:
@@ -63,36 +63,36 @@ class Polynomial:
     terms: dict[Monomial, Ratio]
 
     @staticmethod
-    def sum_of(shape: Shape, terms: Iterable[tuple[Monomial, Ratio]]) -> "Polynomial":
+    def sum_of(shape: Shape, terms: Iterable[tuple[Monomial, Ratio]]) -> Polynomial:
         total: dict[Monomial, Ratio] = {}
         for key, coefficient in terms:
             total[key] = total[key] + coefficient if key in total else coefficient
         return Polynomial(shape, {key: value for key, value in total.items() if value})
 
     @staticmethod
-    def constant(coefficient: Ratio, shape: Shape = SCALAR) -> "Polynomial":
+    def constant(coefficient: Ratio, shape: Shape = SCALAR) -> Polynomial:
         _require(shape.is_square, "an identity", shape)
         return Polynomial.sum_of(shape, [(((), ()), coefficient)])
 
     @staticmethod
-    def product(word: Word, loops: Iterable[Word] = ()) -> "Polynomial":
+    def product(word: Word, loops: Iterable[Word] = ()) -> Polynomial:
         """One monomial. The empty word is the scalar 1."""
         for left, right in pairwise(word):
             _require(left.shape.columns == right.shape.rows, "a product", left.shape, right.shape)
         shape = Shape(word[0].shape.rows, word[-1].shape.columns) if word else SCALAR
         return Polynomial(shape, {monomial(loops, word): UNIT})
 
-    def __add__(self, other: "Polynomial") -> "Polynomial":
+    def __add__(self, other: Polynomial) -> Polynomial:
         _require(self.shape == other.shape, "a sum", self.shape, other.shape)
         return Polynomial.sum_of(self.shape, [*self.terms.items(), *other.terms.items()])
 
-    def __neg__(self) -> "Polynomial":
+    def __neg__(self) -> Polynomial:
         return Polynomial(self.shape, {key: -value for key, value in self.terms.items()})
 
-    def __sub__(self, other: "Polynomial") -> "Polynomial":
+    def __sub__(self, other: Polynomial) -> Polynomial:
         return self + -other
 
-    def __mul__(self, other: "Polynomial") -> "Polynomial":
+    def __mul__(self, other: Polynomial) -> Polynomial:
         if self.shape == SCALAR or other.shape == SCALAR:
             shape = other.shape if self.shape == SCALAR else self.shape
         else:
@@ -110,14 +110,14 @@ class Polynomial:
     def __bool__(self) -> bool:
         return bool(self.terms)
 
-    def scaled(self, factor: Ratio) -> "Polynomial":
+    def scaled(self, factor: Ratio) -> Polynomial:
         return Polynomial.sum_of(self.shape, ((m, c * factor) for m, c in self.terms.items()))
 
-    def transpose(self) -> "Polynomial":
+    def transpose(self) -> Polynomial:
         terms = {(loops, transposed(word)): c for (loops, word), c in self.terms.items()}
         return Polynomial(self.shape.transposed, terms)
 
-    def trace(self, size: Ratio) -> "Polynomial":
+    def trace(self, size: Ratio) -> Polynomial:
         """`size` is the trace of the identity."""
         _require(self.shape.is_square, "a trace", self.shape)
         terms = (
@@ -126,7 +126,7 @@ class Polynomial:
         )
         return Polynomial.sum_of(SCALAR, terms)
 
-    def only(self, keep: Callable[[Monomial], bool]) -> "Polynomial":
+    def only(self, keep: Callable[[Monomial], bool]) -> Polynomial:
         return Polynomial(self.shape, {m: c for m, c in self.terms.items() if keep(m)})
 
     def coefficient(self) -> Ratio | None:

@@ -22,27 +22,27 @@ class Ratio:
         self.bottom: fmpq_mpoly = _ONE if bottom.is_one() else bottom
 
     @staticmethod
-    def of(number: int | fmpq) -> "Ratio":
+    def of(number: int | fmpq) -> Ratio:
         return Ratio(RING.constant(number))
 
-    def __add__(self, other: "Ratio") -> "Ratio":
+    def __add__(self, other: Ratio) -> Ratio:
         if self.bottom is other.bottom:
             return Ratio(self.top + other.top, self.bottom)
         return Ratio(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
 
-    def __mul__(self, other: "Ratio") -> "Ratio":
+    def __mul__(self, other: Ratio) -> Ratio:
         if self is UNIT or other is UNIT:
             return other if self is UNIT else self
         if self.bottom is other.bottom is _ONE:
             return Ratio(self.top * other.top)
         return Ratio(self.top * other.top, self.bottom * other.bottom)
 
-    def __truediv__(self, other: "Ratio") -> "Ratio":
+    def __truediv__(self, other: Ratio) -> Ratio:
         if not other:
             raise ZeroDivisionError
         return Ratio(self.top * other.bottom, self.bottom * other.top)
 
-    def __neg__(self) -> "Ratio":
+    def __neg__(self) -> Ratio:
         return Ratio(-self.top, self.bottom)
 
     def __bool__(self) -> bool:

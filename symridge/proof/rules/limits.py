@@ -11,7 +11,7 @@ from symridge.terms import nodes as n
 from symridge.terms.meaning import INFINITY
 from symridge.terms.sizes import SCALAR
 
-Leading = tuple[int, Polynomial]
+type Leading = tuple[int, Polynomial]
 """k and L, such that a function is tᵏ(L + o(1)) as t → 0. L may be zero."""
 
 

@@ -59,7 +59,9 @@ def _sum_sign(lower: Lowering, polynomial: fmpq_mpoly) -> Sign:
         return Sign.POSITIVE if nonzero else Sign.NONNEGATIVE
 
     signs = [
-        min(map(of_power, lower.algebra.scalars, map(int, exponents))) if c > 0 else Sign.UNKNOWN
+        min(map(of_power, lower.algebra.scalars, map(int, exponents), strict=True))
+        if c > 0
+        else Sign.UNKNOWN
         for exponents, c in polynomial.terms()
     ]
     return max(signs) if prod(signs) else Sign.UNKNOWN

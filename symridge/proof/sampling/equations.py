@@ -20,8 +20,8 @@ from symridge.terms.build import TWO
 from symridge.terms.claims import Claim, Property
 from symridge.terms.tree import children
 
-Change = dict[n.Symbol, Plain]
-Solver = Callable[[Evaluator], Change]
+type Change = dict[n.Symbol, Plain]
+type Solver = Callable[[Evaluator], Change]
 
 
 def satisfy(

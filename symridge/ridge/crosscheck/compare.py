@@ -164,7 +164,7 @@ def _in_float64(model: Model, budget: fmpq | None, claimed: Claimed) -> FloatSol
             if budget is None:
                 return solve_in_float64(model, float(claimed.lam or 0), None, claimed.unique)
             return solve_in_float64(model, None, float(budget), False)
-    except (OverflowError, np.linalg.LinAlgError):
+    except OverflowError, np.linalg.LinAlgError:
         return None
 
 

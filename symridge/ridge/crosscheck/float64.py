@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from symridge.limits import MAX_UNKNOWNS
 from symridge.ridge.model import Model
 
-Floats = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 _EPSILON = float(np.finfo(np.float64).eps)
 _BISECTIONS = 80

@@ -13,7 +13,7 @@ from mpmath import MPContext
 
 from symridge.ridge.model import Model
 
-Vector = list[Any]
+type Vector = list[Any]
 """Of mpmath's floats."""
 
 _GUARD_DIGITS = 20

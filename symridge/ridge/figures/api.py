@@ -8,6 +8,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+lazy from matplotlib.figure import Figure as Picture
+
 from symridge.document import formats
 from symridge.document.mapping import map_terms
 from symridge.document.model import Figure, Sentence
@@ -17,12 +19,12 @@ from symridge.ridge.figures.examples import EXAMPLES, POLYNOMIAL, Example
 from symridge.ridge.figures.kinds import KINDS, find_kind, lettering_of
 from symridge.ridge.figures.outline import outline_of, require_short
 from symridge.ridge.figures.settings import Truth, read_lambdas, read_truth, taken_by_truth
+lazy from symridge.ridge.figures.scene import Scene
+lazy from symridge.ridge.figures.style import encoded, new_figure, styled
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # A dataclass would load a lazy name that annotates a field.
     from flint import fmpq
-    from matplotlib.figure import Figure as Picture
 
-    from symridge.ridge.figures.scene import Scene
     from symridge.ridge.problem import Ridge
 
 FORMATS = ("pdf", "svg", "png")
@@ -43,16 +45,14 @@ _KEEP_LAMBDA_A_SYMBOL = ("normal-equations", "kkt")
 class Plot:
     kind: str
     caption: Sentence
-    _data: "Ridge | Example"
+    _data: Ridge | Example
     _truth: Truth
-    _grid: "list[fmpq] | None"
+    _grid: list[fmpq] | None
     _notation: Notation
     _drawn: dict[str, bytes] = field(default_factory=dict)
 
-    def figure(self) -> "Picture":
+    def figure(self) -> Picture:
         """A new Matplotlib figure, to change or to save as you like."""
-        from symridge.ridge.figures.style import new_figure, styled
-
         module = import_module(f"{__package__}.{self.kind.replace('-', '_')}")
         scene = self._scene()
         with styled():
@@ -67,8 +67,6 @@ class Plot:
         if format not in FORMATS:
             raise SymridgeError(f"A figure is drawn as pdf, svg or png, not as {format!r}.")
         if format not in self._drawn:
-            from symridge.ridge.figures.style import encoded
-
             self._drawn[format] = encoded(self.figure(), format)
         return self._drawn[format]
 
@@ -79,9 +77,7 @@ class Plot:
     def block(self) -> Figure:
         return Figure(self.kind, self.caption, self.drawn, (KINDS[self.kind].title,))
 
-    def _scene(self) -> "Scene":
-        from symridge.ridge.figures.scene import Scene
-
+    def _scene(self) -> Scene:
         data = self._data.problem() if isinstance(self._data, Example) else self._data
         return Scene(data, self._truth, self._grid, self._notation)
 
@@ -103,7 +99,7 @@ def format_of(path: str | os.PathLike[str]) -> str:
 
 def plot(
     kind: str,
-    data: "Ridge | None" = None,
+    data: Ridge | None = None,
     *,
     values: Mapping[str, Any] | None = None,
     notation: Any = None,
@@ -131,7 +127,7 @@ def plot(
 
 def _plot(
     kind: str,
-    source: "Ridge | Example",
+    source: Ridge | Example,
     is_example: bool,
     values: Mapping[str, Any],
     grid: Any,
@@ -164,7 +160,7 @@ def _require_options(options: Mapping[str, Any], is_example: bool) -> None:
 
 def for_topic(
     topic_name: str,
-    data: "Ridge | None",
+    data: Ridge | None,
     notation: Any = None,
     values: Mapping[str, Any] | None = None,
 ) -> list[Figure]:

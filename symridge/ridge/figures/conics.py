@@ -21,7 +21,7 @@ class View:
     high: Floats
 
     @staticmethod
-    def around(points: Floats, aspect: float | None, margin: float) -> "View":
+    def around(points: Floats, aspect: float | None, margin: float) -> View:
         """With an aspect, the width is that many times the height."""
         low, high = points.min(axis=0), points.max(axis=0)
         size = np.where(high > low, high - low, (high - low).max() or 1.0) * (1 + 2 * margin)

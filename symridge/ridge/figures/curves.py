@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from symridge.ridge.numbers.values import ONE
 
-Floats = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 _MOST_EXACT_POWERS, _BITS = 30, 192
 

@@ -1,12 +1,10 @@
 """The small made-up problems that figures show where there is no table."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from symridge.ridge.figures.outline import Outline
-
-if TYPE_CHECKING:
-    from symridge.ridge.problem import Ridge
+lazy from symridge.ridge.problem import Ridge
 
 
 @dataclass(frozen=True)
@@ -20,10 +18,8 @@ class Example:
         features = len(self.rows.partition(";")[0].split()) - 1
         return Outline(features * self.degree, features, self.intercept == "free", self.degree)
 
-    def problem(self, **options: Any) -> "Ridge":
+    def problem(self, **options: Any) -> Ridge:
         """The options are those of Ridge."""
-        from symridge.ridge.problem import Ridge
-
         rows = [row.split() for row in self.rows.split(";")]
         options = {"intercept": self.intercept, "degree": self.degree, **options}
         return Ridge([row[:-1] for row in rows], [row[-1] for row in rows], **options)

@@ -26,7 +26,7 @@ _OVERSHOOT = 0.5
 _PLAIN, _RIDGES = SERIES[1], [SERIES[0], *SERIES[2:6]]
 _MARKERS = "Dos^vP"
 
-Fits = list[tuple[Solved, str, dict[str, Any]]]
+type Fits = list[tuple[Solved, str, dict[str, Any]]]
 """Each with its label and its style."""
 
 

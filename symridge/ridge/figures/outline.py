@@ -1,13 +1,13 @@
 """What is known of a problem without solving it: enough to choose a figure and to caption it."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from symridge.errors import LimitError
 from symridge.limits import MAX_PATH_DIGITS, MAX_PLOTTED_COLUMNS, MAX_PLOTTED_ROWS, MAX_SOLVE_DIGITS
-
-if TYPE_CHECKING:
-    from symridge.ridge.problem import Ridge
+lazy from symridge.ridge.linear import require_size
+lazy from symridge.ridge.problem import Ridge
+lazy from symridge.tables.columns import height
 
 PenaltyForm = Literal["plain", "diagonal", "dense", "singular"]
 """Of P, on the coefficients other than a free intercept."""
@@ -33,7 +33,7 @@ class Outline:
     """Whether the reader's λ differs from ours by a factor."""
 
 
-def outline_of(problem: "Ridge") -> Outline:
+def outline_of(problem: Ridge) -> Outline:
     """Refuses a problem that no figure can show."""
     _require_drawable(problem)
     model, setting = problem.model, problem.setting
@@ -45,7 +45,7 @@ def outline_of(problem: "Ridge") -> Outline:
     )  # fmt: skip
 
 
-def _penalty_form(problem: "Ridge") -> PenaltyForm:
+def _penalty_form(problem: Ridge) -> PenaltyForm:
     penalty, is_free = problem.model.penalty, problem.intercept == "free"
     if penalty.is_plain(problem.intercept):
         return "plain"
@@ -54,9 +54,7 @@ def _penalty_form(problem: "Ridge") -> PenaltyForm:
     return "dense" if penalty.dense.rank() == problem.model.size - is_free else "singular"
 
 
-def _require_drawable(problem: "Ridge") -> None:
-    from symridge.tables.columns import height
-
+def _require_drawable(problem: Ridge) -> None:
     model, setting = problem.model, problem.setting
     if model.design.rows > MAX_PLOTTED_ROWS:
         raise LimitError(
@@ -76,10 +74,8 @@ def _require_drawable(problem: "Ridge") -> None:
             require_moderate(int(number.p), int(number.q), what)
 
 
-def require_short(problem: "Ridge", needs_path: bool) -> None:
+def require_short(problem: Ridge, needs_path: bool) -> None:
     """Refuse now what the exact solver would refuse while the figure is drawn."""
-    from symridge.ridge.linear import require_size
-
     model, digits = problem.model, MAX_PATH_DIGITS if needs_path else MAX_SOLVE_DIGITS
     require_size(model.size, model.entry_bits, model.size, digits, "The solution behind a figure")
 

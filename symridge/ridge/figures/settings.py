@@ -11,6 +11,7 @@ from symridge.notation.unicode import to_unicode
 from symridge.ridge.figures.outline import require_moderate
 from symridge.ridge.named_values import named_symbol, read_values
 from symridge.terms.nodes import Symbol
+lazy from symridge.ridge.inputs import read_grid
 
 _MOST_LAMBDAS = 5
 _BETA, _SIGMA, _VARIANCE = Symbol(r"\beta"), Symbol(r"\sigma"), Symbol(r"\sigma", sup="2")
@@ -56,8 +57,6 @@ def read_lambdas(grid: Any) -> list[fmpq] | None:
     """Without zero, since least squares is always drawn."""
     if grid is None:
         return None
-    from symridge.ridge.inputs import read_grid
-
     penalties = [lam for lam in read_grid(grid) if lam]
     if len(penalties) > _MOST_LAMBDAS:
         raise LimitError(f"A figure has room for {_MOST_LAMBDAS} values of λ above zero.")

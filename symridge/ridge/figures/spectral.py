@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+lazy from mpmath import MPContext
 
 from symridge.ridge.figures.axes import PLAIN_MARK, add_ticks, ridge_mark
 from symridge.ridge.figures.curves import Floats, floats, rational, root_span
@@ -62,8 +63,6 @@ def _spectrum(hessian: fmpq_mat) -> tuple[fmpq_mat, fmpq_mat, fmpq]:
     if hessian.nrows() * max(entry.height_bits() for entry in hessian.entries()) <= _SHORT_BITS:
         found = spectrum(hessian)
         return found.vectors, found.values, found.tolerance
-    from mpmath import MPContext
-
     low, high = root_span(hessian.charpoly())
     (mp := MPContext()).dps = _SPARE_DIGITS + 2 * ceil(high - low)
     whole, denominator = hessian.numer_denom()

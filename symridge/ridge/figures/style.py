@@ -35,7 +35,7 @@ SERIES: list[dict[str, Any]] = [
     )
 ]
 
-Entry = tuple[Artist, str]
+type Entry = tuple[Artist, str]
 """A row of a legend."""
 
 _SETTINGS: dict[str, Any] = {

@@ -15,6 +15,7 @@ from symridge.proof.judge import require_evaluable
 from symridge.ridge.loss.findings import Study
 from symridge.terms.context import Context
 from symridge.workers import limit_memory
+lazy from symridge.ridge.loss.study import study
 
 _TOO_MUCH = "This loss is too large or too intricate to study"
 
@@ -45,8 +46,6 @@ def study_in_time(
 
 
 def _serve() -> None:
-    from symridge.ridge.loss.study import study
-
     limit_memory()
     answer: Study | SymridgeError
     try:

@@ -8,12 +8,15 @@ from functools import cached_property
 from typing import Any
 
 from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz, fmpz_poly
+lazy from sympy import Matrix, sqrt
 
 from symridge.ridge.numbers.roots import Root, mirrored
 from symridge.ridge.numbers.rounding import digits_in, rounded, rounded_ball
 from symridge.terms import nodes
 from symridge.terms.build import UNITY, ZERO, add, multiply, negate
 from symridge.terms.nodes import Divide, Negate, Number, Power, Symbol, Term
+lazy from symridge.numeric.symbolic import to_rational
+lazy from symridge.ridge.numbers import to_sympy
 
 LAMBDA = Symbol(r"\lambda")
 VARIABLE, ONE = fmpq_poly([0, 1]), fmpq_poly([1])
@@ -76,8 +79,6 @@ class Rational(Real):
         return _over(whole_term(self.value.p), self.value.q)
 
     def sympy(self, variable: Any = None) -> Any:
-        from symridge.numeric.symbolic import to_rational
-
         return to_rational(self.value)
 
     def enclose(self) -> arb:
@@ -177,8 +178,6 @@ class Surd(Algebraic):
         return _over(add(*(parts[::-1] if a < 0 < b else parts)), c)
 
     def sympy(self, variable: Any = None) -> Any:
-        from sympy import sqrt
-
         a, b, radicand, c = map(int, self._parts)
         return (a + b * sqrt(radicand)) / c
 
@@ -285,8 +284,6 @@ def _sum_text(parts: list[tuple[fmpz, str]]) -> str:
 
 
 def sympy_column(values: list[Value], variable: Any = None) -> Any:
-    from sympy import Matrix
-
     rationals = [value.value for value in values if isinstance(value, Rational)]
     if len(rationals) == len(values):
         return _to_sympy().rational_column(rationals)
@@ -295,6 +292,4 @@ def sympy_column(values: list[Value], variable: Any = None) -> Any:
 
 def _to_sympy() -> Any:
     """SymPy takes longer to import than most problems take to solve."""
-    from symridge.ridge.numbers import to_sympy
-
     return to_sympy

@@ -31,7 +31,7 @@ _SLOW_DIGITS = 100_000
 _ATTEMPTS = 6
 """How often the precision is doubled before exact arithmetic takes over."""
 
-Pairs = list[tuple[Any, Any]]
+type Pairs = list[tuple[Any, Any]]
 """For each row, two numbers whose quotient is its error when it is left out."""
 
 
@@ -94,7 +94,7 @@ class _Shortcut:
         spread = design * inverse
         fitted = (spread * kind(self.right)).entries()
         rows = zip(self.observed, fitted, self.shares, spread.tolist(), design_rows, strict=True)
-        return [(y - f, 1 - w * sum(map(mul, a, b))) for y, f, w, a, b in rows]
+        return [(y - f, 1 - w * sum(map(mul, a, b, strict=True))) for y, f, w, a, b in rows]
 
     def _dual(self, inverse: Any, kind: Callable[[Any], Any]) -> Pairs:
         alpha = (inverse * kind(self.right)).entries()

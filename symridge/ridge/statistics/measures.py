@@ -8,7 +8,7 @@ from symridge.ridge.matrices import dot_of_polynomials, null_space
 from symridge.ridge.numbers.values import ONE, Special, Value, evaluate
 from symridge.ridge.path import penalty_along, reduction_of
 
-Quotient = tuple[fmpq_poly, fmpq_poly]
+type Quotient = tuple[fmpq_poly, fmpq_poly]
 
 
 class UndefinedError(SymridgeError):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from flint import ctx, fmpq
+lazy from sympy import oo
 
 from symridge.document.model import Block, Display, Document, Paragraph, Sentence, Table, say
 from symridge.document.presentable import Presentable
@@ -79,8 +80,6 @@ class Tuning(Presentable):
     @property
     def lam(self) -> Any:
         """As a SymPy object; infinite if the error falls for ever."""
-        from sympy import oo
-
         return lam.sympy() if (lam := value_at(self.point)) else oo
 
     @property

@@ -67,7 +67,7 @@ class Writer:
                 return "- " + self.within(inner, (*_FACTORS, n.Multiply))
             case n.Multiply(factors):
                 parts = [self.within(factor, _FACTORS) for factor in factors]
-                return parts[0] + "".join(map(self.after, factors, parts[1:]))
+                return parts[0] + "".join(map(self.after, factors[:-1], parts[1:], strict=True))
             case n.Transpose(inner):
                 return self.within(inner, _CLOSED) + self.transpose
             case n.Inverse(inner):

@@ -7,8 +7,8 @@ from symridge.check.diagnosis.scene import Edit, Scene, Site, product
 from symridge.terms import nodes as n
 from symridge.terms.build import TWO, UNITY, factors, rational
 
-Edits = Iterator[Edit]
-Undoing = Callable[[Site, Scene], Edits]
+type Edits = Iterator[Edit]
+type Undoing = Callable[[Site, Scene], Edits]
 
 HALF, IDENTITY = n.Divide(UNITY, TWO), n.Symbol("I")
 _LONGEST_RUN = 4
