@@ -169,7 +169,7 @@ def _term(polynomial: fmpq_mpoly, algebra: Algebra) -> Term:
         *(
             multiply(
                 rational(fraction(c)),
-                *map(power, algebra.scalars, map(int, exponents), strict=True),
+                *map(power, algebra.scalars, map(int, exponents), strict=False),
             )
             for exponents, c in polynomial.terms()
         )

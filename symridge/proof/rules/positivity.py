@@ -59,7 +59,7 @@ def _sum_sign(lower: Lowering, polynomial: fmpq_mpoly) -> Sign:
         return Sign.POSITIVE if nonzero else Sign.NONNEGATIVE
 
     signs = [
-        min(map(of_power, lower.algebra.scalars, map(int, exponents), strict=True))
+        min(map(of_power, lower.algebra.scalars, map(int, exponents), strict=False))
         if c > 0
         else Sign.UNKNOWN
         for exponents, c in polynomial.terms()
