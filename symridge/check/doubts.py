@@ -17,6 +17,7 @@ from symridge.terms import nodes as n
 from symridge.terms.build import UNITY, factors, is_zero
 from symridge.terms.claims import Claim, Has, Property
 from symridge.terms.context import terms_of
+from symridge.terms.meaning import INFINITY
 from symridge.terms.tree import symbols, walk
 
 _SOON = 8
@@ -50,7 +51,7 @@ class _Refuted:
             s
             for s in context.reached(terms_of(self.attempt.claim))
             if s not in tied and s not in context.indices and not defaults.is_hidden(s)
-            if s not in context.definitions or s in context.arbitrary
+            if s != INFINITY and (s not in context.definitions or s in context.arbitrary)
         ]
 
     @cached_property

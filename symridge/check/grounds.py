@@ -12,6 +12,7 @@ from symridge.terms import nodes as n
 from symridge.terms.build import bare
 from symridge.terms.claims import Claim, Fact
 from symridge.terms.context import terms_of
+from symridge.terms.meaning import INFINITY
 from symridge.terms.sizes import Shape
 from symridge.terms.tree import symbols
 
@@ -48,5 +49,6 @@ def shapes_shown(involved: Sequence[n.Symbol], text: Understanding) -> dict[n.Sy
         s
         for s in involved
         if s in shapes and not defaults.is_hidden(s) and not s.sub.endswith(habits.MEMBER)
+        if s != INFINITY
     )
     return {bare(symbol): shapes[symbol] for symbol in own}

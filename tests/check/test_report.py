@@ -213,3 +213,10 @@ def test_a_fault_of_our_own_is_not_blamed_on_the_author(monkeypatch):
     report = sr.check(RIGHT)
     assert report.exit_status == 3
     assert "symridge itself failed" in report.steps[0].reason
+
+
+def test_infinity_is_no_letter():
+    limit = r"\lim_{\lambda \to \infty} \lambda (X^T X + \lambda I)^{-1} X^T y"
+    report = sr.check(rf"Let $y, u \in \mathbb{{R}}^n$. It follows that $${limit} = X^T u$$")
+    assert report.steps[-1].verdict == "wrong"
+    assert "∞" not in report.text().partition("Shapes:")[2]
