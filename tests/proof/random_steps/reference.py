@@ -294,7 +294,7 @@ def instances(kind):
     return [instance(random, *style) for style in styles[kind]]
 
 
-def label(claim, among):
+def label(claim, among, largest=1e12):
     """True, False, or None where the numbers do not settle it."""
     agreed = 0
     for value in among:
@@ -305,7 +305,7 @@ def label(claim, among):
             continue
         except ValueError:
             return False
-        if (size := 1 + abs(left).max() + abs(right).max()) > 1e12:
+        if (size := 1 + abs(left).max() + abs(right).max()) > largest:
             continue
         gap = (left - right if claim.relation in ">≥" else right - left) / size
         error = abs(gap if claim.relation == "=" else gap - gap.T).max()

@@ -9,14 +9,19 @@ from symridge.terms import nodes as n
 from symridge.terms.claims import Claim
 from symridge.terms.tree import substitute, walk
 
-from .making import LAWS, SYMBOLS, Steps
-from .reference import Reference, instances, label, mp
+from .making import LAWS, SYMBOLS, Steps, built
+from .reference import Reference, cell, instances, label, mp
 from .writing import Writer
 
 PASSED, BLAMED = ("proved", "cited", "tested", "given"), ("wrong", "carried")
 _SPECIAL = "special sizes and values"
 _ROUNDED = 12
 """One step in so many is arithmetic with a decimal result."""
+_FACTS = {
+    "S": ("S > 0",), "K": ("K >= 0",), "W": ("T(W) == W",), "H": ("T(H)*H == H",),
+    "D": ("hadamard(D, I(p)) == D",), "Q": ("T(Q)*Q == I(p)",), "U": ("T(U)*U == I(p)",),
+    "lam": ("lam > 0",),
+}  # fmt: skip
 
 
 class Trial(NamedTuple):
@@ -66,8 +71,28 @@ def settled(trial, verdict):
     """The label. A step may fail only on a small set, so one that is blamed gets a longer look."""
     if trial.true and verdict in BLAMED and trial.family != "rounding":
         is_bound = trial.claim.relation != "="
-        return _survives(trial.claim, "many", *["scaled"] * is_bound, "large")
+        kinds = "many", *["scaled"] * is_bound, "large"
+        return _survives(trial.claim, *kinds) and not _fails_as_reported(trial)
     return trial.true
+
+
+def _fails_as_reported(trial):
+    """Whether the reference finds that the reported values meet the facts and refute the step."""
+    example = sr.check(trial.text).steps[-1].diagnosis.counterexample
+    if example is None or not example.exact:
+        return False
+    values = {
+        "lam" if symbol.name == r"\lambda" else symbol.name: Reference({})(value)
+        for symbol, value in example.values.items()
+    }
+    for name in values.keys() & SYMBOLS.keys():
+        for size, count in zip(SYMBOLS[name], values[name].shape, strict=True):
+            values.setdefault(size, cell(count))
+    reference = Reference(values)
+    facts = (built(fact) for name in values for fact in _FACTS.get(name, ()))
+    return all(label(fact, [reference]) for fact in facts) and (
+        label(trial.claim, [reference], largest=mp.inf) is False
+    )
 
 
 def is_fault(true, verdict):
