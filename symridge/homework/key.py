@@ -83,6 +83,8 @@ class Question:
     parts: tuple[Part, ...] = ()
     draw: int = 0
     """Which of the student's random draws this is. Those before it repeated another's answer."""
+    letters: Mapping[str, str] = field(default_factory=dict)
+    """The course's letter for each usual one that the sheet writes otherwise, in LaTeX."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,8 @@ class Variant:
     email: str = ""
     file: str = ""
     """The name of its sheet and solution without a suffix: the id, made safe for any system."""
+    printed: tuple[tuple[str, ...], ...] = ()
+    """The fingerprints of its sheet's paragraphs, as Markdown and as LaTeX."""
 
 
 @dataclass(frozen=True)

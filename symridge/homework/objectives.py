@@ -6,12 +6,13 @@ from symridge.derivation.steps import Detail, Step
 from symridge.document.model import Block, Paragraph, say
 from symridge.document.phrases import stated
 from symridge.homework.dice import Dice
-from symridge.homework.posing import Ask, Posed, prose, shown, symbol, words
-from symridge.homework.working import LOSS, POSITIVE, RIDGE, SIZE, THETA, Theory
+from symridge.homework.posing import Ask, OtherAnswer, Posed, prose, shown, symbol, words
+from symridge.homework.working import LOSS, POSITIVE, RIDGE, SIZE, THETA, WITHOUT_MEAN, Theory
 from symridge.ridge.scale import LAMBDA, Scale
+from symridge.terms.build import UNITY
 from symridge.terms.claims import Claim, Has
 from symridge.terms.nodes import Call, Term
-from symridge.terms.tree import symbols
+from symridge.terms.tree import substitute, symbols
 
 LOSSES = {
     LOSS: (),
@@ -49,7 +50,10 @@ def objective_of(theory: Theory) -> Term:
 
 
 def ask_minimiser(text: str, theory: Theory) -> Ask:
-    return Ask(words(text), symbol(RIDGE), "formula", theory.minimum.system.solution)
+    solution, rows = theory.minimum.system.solution, symbol("n")
+    summed = OtherAnswer(words(WITHOUT_MEAN), substitute(solution, {rows: UNITY}))
+    others = (summed,) * (rows in symbols(solution))
+    return Ask(words(text), symbol(RIDGE), "formula", solution, others)
 
 
 def posed(

@@ -10,7 +10,7 @@ from symridge.derivation import lecture
 from symridge.derivation.steps import Step, read_symbol
 from symridge.document.model import Block, Display, Line, Paragraph, Sentence
 from symridge.document.remembering import by_identity
-from symridge.homework.key import Alternative, Kind
+from symridge.homework.key import Kind
 from symridge.notation.latex import BROWSER, box_latex
 from symridge.notation.layout import layout
 from symridge.numeric.convert import to_term
@@ -58,6 +58,14 @@ class Drawn:
 
 
 @dataclass(frozen=True)
+class OtherAnswer:
+    """The key's `Alternative` is this in the course's letters."""
+
+    convention: Sentence
+    exact: tuple[str, ...] | Term
+
+
+@dataclass(frozen=True)
 class Ask:
     """One part of a question. The key's `Part` is this in the course's letters."""
 
@@ -65,7 +73,7 @@ class Ask:
     name: Term
     kind: Kind
     exact: tuple[str, ...] | Term | Claim
-    alternatives: tuple[Alternative, ...] = ()
+    alternatives: tuple[OtherAnswer, ...] = ()
     entries: tuple[Term, ...] = ()
     formula: Term | None = None
     steps: tuple[Claim, ...] = ()

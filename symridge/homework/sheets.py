@@ -2,24 +2,29 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from string import ascii_lowercase
 from typing import Any
 
 from flint import fmpq_mat
 
 from symridge.derivation.steps import Derivation, Expression
+from symridge.document.formats import render
 from symridge.document.mapping import map_terms, terms_in
-from symridge.document.model import Block, Document, Heading, Paragraph, listed
-from symridge.homework.key import Part, Question, Variant
+from symridge.document.model import Block, Document, Heading, Paragraph, Sentence, listed
+from symridge.document.remembering import by_identity
+from symridge.homework.key import Alternative, Part, Question, Variant
 from symridge.homework.paper import LAMBDA
 from symridge.homework.posing import Ask, Posed, in_latex, portable, value_of
+from symridge.homework.printed import fingerprints
 from symridge.homework.spec import Item, Spec
 from symridge.homework.students import Student, for_tex
+from symridge.notation.unicode import to_unicode
 from symridge.ridge.course import Notation
+from symridge.ridge.lettering import Lettering
 from symridge.terms.claims import Claim
 from symridge.terms.context import Context
-from symridge.terms.nodes import Dots, Symbol
+from symridge.terms.nodes import Dots, Symbol, Term
 
 _HANDING_IN = (
     "Hand in one file named {file}.md, {file}.tex or {file}.txt. Start each answer with a heading "
@@ -42,7 +47,7 @@ class SetQuestion:
     values: tuple[Claim, ...]
     """One for each of the posed numbers."""
     draw: int
-    macros: tuple[Symbol, ...] = ()
+    lettering: Lettering = field(default_factory=Lettering)
 
     @classmethod
     def of(cls, number: int, item: Item, posed: Posed, draw: int, course: Notation) -> SetQuestion:
@@ -51,7 +56,7 @@ class SetQuestion:
         if course.lettering == Notation().lettering:
             return question
         lettering = replace(course.lettering, shapes=posed.shapes).among(terms_in(question))
-        return replace(map_terms(question, lettering), macros=lettering.macros)
+        return replace(map_terms(question, lettering), lettering=lettering)
 
     @property
     def title(self) -> str:
@@ -93,7 +98,12 @@ class SetQuestion:
             setup=in_latex(opening + posed.setup),
             parts=parts,
             draw=self.draw,
+            letters=self._letters(),
         )
+
+    def _letters(self) -> dict[str, str]:
+        spelled = {ours: self.lettering(Symbol(ours)) for ours in self.lettering.letters}
+        return {ours: portable(new) for ours, new in spelled.items() if new != Symbol(ours)}
 
 
 def _part(label: str, ask: Ask) -> Part:
@@ -101,12 +111,21 @@ def _part(label: str, ask: Ask) -> Part:
         label,
         portable(ask.name),
         ask.kind,
-        ask.exact if isinstance(ask.exact, tuple) else (portable(ask.exact),),
-        ask.alternatives,
+        _exact(ask.exact),
+        tuple(Alternative(_in_text(a.convention), _exact(a.exact)) for a in ask.alternatives),
         tuple(map(portable, ask.entries)),
         "" if ask.formula is None else portable(ask.formula),
         tuple(map(portable, ask.steps)),
     )
+
+
+def _exact(answer: tuple[str, ...] | Term | Claim) -> tuple[str, ...]:
+    return answer if isinstance(answer, tuple) else (portable(answer),)
+
+
+@by_identity
+def _in_text(text: Sentence) -> str:
+    return "".join(piece if isinstance(piece, str) else to_unicode(piece) for piece in text)
 
 
 def _in_json(value: fmpq_mat) -> Any:
@@ -123,7 +142,9 @@ class Paper:
 
     def variant(self) -> Variant:
         student, entries = self.student, tuple(question.entry() for question in self.questions)
-        return Variant(student.id, entries, student.name, student.email, student.file)
+        sheets = render(self.sheet(), "markdown"), render(self.sheet(by_tex=True), "article")
+        printed = tuple(map(fingerprints, sheets))
+        return Variant(student.id, entries, student.name, student.email, student.file, printed)
 
     def sheet(self, by_tex: bool = False) -> Document:
         texts = (
@@ -144,5 +165,7 @@ class Paper:
         if by_tex:
             id, name = id if for_tex(id) == id else self.student.file, for_tex(name)
         owner = Paragraph((f"Sheet {id}" + f", for {name}" * bool(name),))
-        macros = {macro.macro: macro for question in self.questions for macro in question.macros}
+        macros = {
+            macro.macro: macro for question in self.questions for macro in question.lettering.macros
+        }
         return Document((title,), (owner, *blocks), dict, tuple(macros.values()))

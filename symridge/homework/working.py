@@ -1,6 +1,6 @@
 """A model answer: the theory, which is derived once, and then one student's numbers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from string import ascii_lowercase
 from typing import Any
@@ -15,12 +15,12 @@ from symridge.derivation.minimise import Minimum, minimise
 from symridge.derivation.problem import read_problem
 from symridge.derivation.steps import Detail, Step
 from symridge.document.model import Block, Display, Line, Sentence
-from symridge.homework.key import Alternative
 from symridge.homework.paper import LAMBDA, Results
 from symridge.homework.posing import (
     Ask,
     Brief,
     Drawn,
+    OtherAnswer,
     Posed,
     displayed,
     formula,
@@ -39,12 +39,14 @@ from symridge.terms import nodes as n
 from symridge.terms.build import add, factors, negate, summands
 from symridge.terms.claims import Claim
 from symridge.terms.resize import with_sizes
+from symridge.terms.sizes import SCALAR
 from symridge.terms.tree import symbols
 
 THETA, RIDGE, LEAST_SQUARES = r"\theta", r"\hat\theta", r"\hat\theta_{\text{LS}}"
 LOSS, SIZE = r"\|y - X\theta\|^2", r"\|\theta\|^2"
 POSITIVE = r"\lambda > 0"
 OPENING = f"Let {DATA}, and let ${POSITIVE}$."
+WITH_MEAN, WITHOUT_MEAN = "a loss with $1/n$", "a loss without its $1/n$"
 _CROSSCHECKED_DIGITS = 15
 
 
@@ -177,13 +179,17 @@ class Working(Worked):
         return [prose(lead), shown, prose(f"with{rows}"), displayed(self.drawn.numbers)]
 
     def other_lambdas(self, results: Results) -> dict[str, Sequence[fmpq_mat]]:
+        return {how: results(self.added * factor) for how, factor in self.rescalings(LAMBDA)}
+
+    def rescalings(self, weight: str) -> Iterator[tuple[str, fmpq]]:
+        """The multiples of the penalty's weight that a ½ or a 1/n, dropped or added, leads to."""
         rows = fmpq(self.rows)
-        multiples = {"λ/2": fmpq(1, 2), "2λ": fmpq(2), "nλ": rows, "λ/n": 1 / rows}
-        return {
-            f"{name} in place of λ": results(self.added * factor)
-            for name, factor in multiples.items()
-            if factor != 1
-        }
+        multiples = {"{}/2": fmpq(1, 2), "2 {}": fmpq(2), "n {}": rows, "{}/n": 1 / rows}
+        if self.brief.ratio(self.rows) == 2 * rows:
+            multiples["{}/(2 n)"] = 1 / (2 * rows)
+        for multiple, factor in multiples.items():
+            if factor != 1:
+                yield f"${multiple.format(weight)}$ in place of ${weight}$", factor
 
     def _steps(self) -> list[Step | Block]:
         """With short chains on one line, and each step that answers a part saying so."""
@@ -214,16 +220,17 @@ class Working(Worked):
         """`others` holds the results under each other convention."""
         asks = []
         for place, ask in enumerate(self.asks):
-            found = (Alternative(how, _exact(results[place])) for how, results in others.items())
+            found = (OtherAnswer(words(how), _exact(each[place])) for how, each in others.items())
             asks.append(replace(ask, alternatives=tuple(a for a in found if a.exact != ask.exact)))
         pairs = zip(asks, self.drawn.results, strict=True)
         answers = tuple(Line(ask.name, "=", to_term(result)) for ask, result in pairs)
         ending = prose("The final answers are"), Display(answers, boxed=True, flowing=True)
         solution = (*self.theory.contents(), *self._steps(), *ending)
         facts: list[Sentence] = [words(f"${fact}$") for fact in given]
+        entries = {e: SCALAR for ask in asks for e in ask.entries if isinstance(e, n.Symbol)}
         return Posed(
             title, tuple(statement), tuple(asks), solution, words(setup),
-            self.board.context.shapes, self.theory.term(objective), tuple(facts),
+            {**self.board.context.shapes, **entries}, self.theory.term(objective), tuple(facts),
             self.drawn.numbers, main,
         )  # fmt: skip
 

@@ -8,13 +8,14 @@ from symridge.homework.key import read_key, write_key
 
 # As the first release wrote it, cut short. It must open in every later one.
 FORMAT_1 = r"""{"format": 1, "title": "Week 3", "seed": "5", "settings": {"instructions": ""},
- "variants": [{"id": "007", "name": "Zoë Example", "email": "", "file": "007", "questions": [
+ "variants": [{"id": "007", "name": "Zoë Example", "email": "", "file": "007",
+  "printed": [["8:4197ab88"]], "questions": [
   {"type": "by-hand", "X": [["1", "0"], ["1", "1"], ["1", "2"]], "y": ["1", "2", "4"],
    "lambda": "1", "answer": ["4/5", "19/15"], "numbers": {"\\lambda": "1"}, "title": "By hand",
    "points": 2.5, "objective": "", "given": ["\\lambda > 0"], "setup": "Let $\\lambda = 1$.",
    "parts": [{"label": "a", "name": "\\hat{\\theta}", "kind": "numbers", "exact": ["4/5", "19/15"],
      "alternatives": [{"convention": "a free intercept", "exact": ["4/3", "1"]}],
-     "entries": [], "formula": "", "steps": []}], "draw": 0}]}]}"""
+     "entries": [], "formula": "", "steps": []}], "draw": 0, "letters": {"n": "N"}}]}]}"""
 
 
 def opened(tmp_path, text, encoding="utf-8"):

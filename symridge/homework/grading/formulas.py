@@ -58,7 +58,7 @@ def line_part(section: Section, part: Part) -> PartResult:
     if wording.length(section.words) > 4 or re.search(
         r"\d", wording.without_headings(section.words)
     ):
-        return PartResult(part.label, Outcome.UNREAD, "No “Line N” was found.")
+        return PartResult(part.label, Outcome.UNREAD, "No number of a line was found.")
     return PartResult(part.label, Outcome.MISSING, "No line is named.")
 
 

@@ -28,6 +28,7 @@ from symridge.terms.claims import Claim
 
 OPTIONS: Options = {"budget": ("either", "binding", "slack"), "rows": (4, 3, 2)}
 MU = r"\mu"
+_BOUND = r"\theta^T \theta \le s"
 
 
 def draw(dice: Dice, brief: Brief) -> Drawn | None:
@@ -104,16 +105,14 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     work.ask(f"Find the constrained minimiser ${RIDGE}$.", RIDGE, solution)
 
     rows = f"$n = {work.rows}$ and " * bool(brief.scale.a.n)
+    scaled = f"Multiply the constraint by ${brief.scale.b}$, as the ridge penalty is, and use"
     statement: list[Block] = [
-        prose(rf"Minimise $f(\theta) = {loss}$ subject to ${bound}$, where {rows}".rstrip()),
+        prose(rf"Minimise $f(\theta) = {loss}$ subject to ${_BOUND}$, where {rows}".rstrip()),
         displayed(drawn.numbers),
-        prose(f"Use the Lagrangian ${lagrangian}$."),
+        prose(f"{scaled if brief.scale.b.times else 'Use'} the Lagrangian ${lagrangian}$."),
     ]
     plain, mu, best = drawn.results
-    others = {
-        "μ/2 in place of μ": [plain, mu * 2, best],
-        "2μ in place of μ": [plain, mu / 2, best],
-    }
+    others = {how: [plain, mu / factor, best] for how, factor in work.rescalings(MU)}
     setup = (
         rf"Let $\mu = {multiplier}$. We minimise $f(\theta) = {loss}$ subject to ${bound}$. The "
         rf"Lagrangian is ${lagrangian}$. Define ${LEAST_SQUARES} = (X^T X)^{{-1}} X^T y$."

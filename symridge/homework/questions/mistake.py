@@ -44,7 +44,8 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     asks = (
         Ask(
             words(
-                "Which line does not follow from what is before it? Write “Line N”, and say why."
+                "Which line does not follow from what is before it? Write “Line” and its number, "
+                "and say why."
             ),
             Words("line"),
             "line",

@@ -18,7 +18,7 @@ from symridge.homework.paper import (
     stated_lambda,
 )
 from symridge.homework.posing import Brief, Drawn, Numbers, Options, Posed, symbol
-from symridge.homework.working import OPENING, THETA, Theory, Working
+from symridge.homework.working import OPENING, THETA, WITH_MEAN, WITHOUT_MEAN, Theory, Working
 from symridge.notation.latex import to_latex
 from symridge.numeric.values import to_fmpq
 from symridge.ridge.scale import Scale
@@ -95,6 +95,11 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     lead = rf"Take one step of gradient descent of size $\eta$, from the weights ${OLD}$, on"
     others = work.other_lambdas(partial(_results, drawn.numbers, factor))
     others["a halved objective"] = _results(drawn.numbers, factor / 2, work.added)
+    if brief.scale.a.number != 1:
+        others["a doubled objective"] = _results(drawn.numbers, factor * 2, work.added)
+    rows = fmpq(work.rows)
+    how, change = (WITHOUT_MEAN, rows) if brief.scale.a.n else (WITH_MEAN, 1 / rows)
+    others[how] = _results(drawn.numbers, factor * change, work.added / change)
     setup = (
         rf"Let $J(\theta) = {objective}$. Define $g = {to_latex(gradient)}$, "
         f"${NEW} = {STEP}$ and $c = {to_latex(decay)}$."
