@@ -58,6 +58,8 @@ class Heading:
 @dataclass(frozen=True)
 class Paragraph:
     text: Sentence
+    aside: bool = False
+    """Whether it is about the computation and not the mathematics, and so not for an audience."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,8 @@ class Argument:
 class Table:
     header: tuple[Sentence, ...]
     rows: tuple[tuple[Sentence, ...], ...]
+    narrower: Table | None = None
+    """What a slide shows in its place if it is too wide."""
 
 
 @dataclass(frozen=True)

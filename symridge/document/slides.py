@@ -10,10 +10,8 @@ from symridge.document.changes import stressed_sides
 from symridge.document.fitting import (
     Fitted,
     Medium,
-    as_records,
     pagefuls,
     row_height,
-    split_columns,
 )
 from symridge.document.model import (
     Argument,
@@ -29,6 +27,7 @@ from symridge.document.model import (
     Staging,
     Table,
 )
+from symridge.document.narrowing import as_displays, table_parts
 from symridge.errors import SymridgeError
 from symridge.notation.boxes import NOTHING, QUAD, items_of
 from symridge.notation.widths import lines_tall
@@ -43,10 +42,7 @@ LINE_POINTS = 13.6
 _TITLE_SCALE, _TITLE_LINE = 1.2, 1.35
 _GAP, _DISPLAY_GAP, _ROW_GAP, _BOX_GAP, _CELL = 0.45, 0.6, 0.25, 0.6, 1.3
 _BOX_WIDTH, _INDENT = 0.8, 2
-_MOST_IN_A_RECORD = 4
 _FEWEST_LINES, _MOST_ON_A_SLIDE = 10, 30
-
-_CELLS = replace(TEX, stacked=False)
 
 
 Tables = Literal["fitted", "wrapping", "apart"]
@@ -231,16 +227,11 @@ class _Cutter:
             lead = Item()
 
     def tables(self, lead: Item, table: Table) -> Iterator[Item]:
-        parts = split_columns(
-            table, self.width, 1.2, lambda cell: _CELLS.measure(_CELLS.sentence(cell))
-        )
-        if self.table_kind != "fitted":
-            parts = [table]
-        elif parts and len(parts) > 1 and len(table.header) <= _MOST_IN_A_RECORD:
-            parts = None
+        parts = table_parts(table, self.width) if self.table_kind == "fitted" else [table]
         if parts is None:
-            records = [[p for cell in cells for p in ("; ", *cell)] for cells in as_records(table)]
-            yield from self.bullets(lead, [tuple(record[1:]) for record in records])
+            yield from self.items(
+                [*[Paragraph(lead.words)] * bool(lead.words), *as_displays(table)]
+            )
             return
         if lead.height > self.height / 2:
             yield lead

@@ -4,8 +4,9 @@ from functools import reduce
 
 from flint import fmpq, fmpq_poly, fmpz_poly
 
-from symridge.document.model import Block, Display, Line, Paragraph, Sentence, Table, say
+from symridge.document.model import Block, Display, Line, Paragraph, Sentence, say
 from symridge.ridge.fit import Fit
+from symridge.ridge.legible import is_legible
 from symridge.ridge.matrices import row_polynomials
 from symridge.ridge.numbers.roots import Root
 from symridge.ridge.numbers.values import (
@@ -22,10 +23,12 @@ from symridge.ridge.path import penalty_along
 from symridge.ridge.setting import THETA_HAT, Setting, name_term
 from symridge.ridge.showing import (
     READABLE_FORMULA,
-    columns_of,
+    Columns,
     decimal_of,
     lines_of,
     rounded_polynomial,
+    table_of,
+    tabulated,
 )
 from symridge.terms.build import UNITY, ZERO, add, multiply
 from symridge.terms.claims import Claim, Relation
@@ -39,8 +42,13 @@ _SHORT_POLYNOMIAL = 30
 _EQUATION_DIGITS = 6
 
 
-def multiplier_blocks(setting: Setting, fit: Fit, digits: int) -> list[Block]:
-    """Whether the budget binds, and the λ at which ridge gives the same answer."""
+def multiplier_blocks(
+    setting: Setting, fit: Fit, digits: int, longest: int = READABLE_FORMULA
+) -> list[Block]:
+    """Whether the budget binds, and the λ at which ridge gives the same answer.
+
+    A polynomial is printed if it has at most `longest` digits.
+    """
     lam = value_at(fit.point)
     if setting.budget is None:
         return []
@@ -61,7 +69,7 @@ def multiplier_blocks(setting: Setting, fit: Fit, digits: int) -> list[Block]:
         return [Paragraph((binds + "The answer is that of ridge with the multiplier",)), display]
     binds += "The answer is that of ridge with an irrational multiplier, the positive root of"
     polynomial = fit.point.polynomial
-    if polynomial_length(polynomial) > READABLE_FORMULA:
+    if polynomial_length(polynomial) > longest:
         return [Paragraph((f"{binds} a polynomial of degree {polynomial.degree()}:",)), display]
     equation = Display((Line(polynomial_term(polynomial), "=", ZERO),))
     return [Paragraph((binds,)), equation, Paragraph(("which is",)), display]
@@ -87,25 +95,20 @@ def coefficient_blocks(setting: Setting, fit: Fit, digits: int) -> list[Block]:
     values = fit.coefficients
     if fit.point is Special.SYMBOL:
         return _as_functions(setting, fit, digits)
-    blocks: list[Block] = []
-    columns = columns_of(values, digits)
+    table = table_of(coefficient_labels(setting), values, digits)
     if (vector := over_common_denominator(values)) is not None:
-        blocks += [Paragraph(("The minimiser is",)), Display((Line(THETA_HAT, "=", vector),), True)]
-    elif "Exact" in columns:
-        blocks.append(Paragraph(("The minimiser is:",)))
-    else:
-        text = (
-            f"The minimiser follows, correctly rounded to {digits:,} significant "
-            f"digit{'s' * (digits > 1)}. Its exact form is too long to print; JSON output has it."
-        )
-        blocks.append(Paragraph((text,)))
-    return [*blocks, coefficient_table(setting, columns)]
+        boxed = Display((Line(THETA_HAT, "=", vector),), True)
+        return [Paragraph(("The minimiser is",)), boxed, table]
+    if ("Exact",) in table.header:
+        return [Paragraph(("The minimiser is:",)), table]
+    rounding = f"correctly rounded to {digits:,} significant digit{'s' * (digits > 1)}"
+    exact = Paragraph(("Its exact form is too long to print; JSON output has it.",), aside=True)
+    return [Paragraph((f"The minimiser follows, {rounding}.",)), table, exact]
 
 
-def coefficient_table(setting: Setting, columns: dict[str, list[Sentence]]) -> Table:
+def coefficient_labels(setting: Setting) -> Columns:
     unknowns: list[Sentence] = [(symbol,) for symbol in estimates(setting)]
-    cells = {"Coefficient": unknowns, "Column": setting.column_labels, **columns}
-    return Table(tuple((name,) for name in cells), tuple(zip(*cells.values(), strict=True)))
+    return {"Coefficient": unknowns, "Column": setting.column_labels}
 
 
 def estimates(setting: Setting) -> list[Symbol]:
@@ -143,7 +146,7 @@ def _as_functions(setting: Setting, fit: Fit, digits: int) -> list[Block]:
     if longest <= _SHORT_POLYNOMIAL and len(whole) <= MOST_IN_A_FORMULA + 1:
         denominator, *numerators = map(polynomial_term, whole)
         vector = Display((Line(THETA_HAT, "=", _scaled_column(denominator, numerators)),), True)
-        table = coefficient_table(setting, columns_of(fit.coefficients, digits))
+        table = table_of(coefficient_labels(setting), fit.coefficients, digits)
         return [Paragraph(opening), vector, table]
 
     relation: Relation = "=" if longest <= 4 * READABLE_FORMULA else "≈"
@@ -158,7 +161,7 @@ def _as_functions(setting: Setting, fit: Fit, digits: int) -> list[Block]:
     rounding = "" if relation == "=" else f", with numbers rounded to {digits:,} digits"
     return [
         Paragraph((*opening, ":")),
-        coefficient_table(setting, {"Exact": quotients}),
+        tabulated({**coefficient_labels(setting), "Exact": quotients}),
         Paragraph((f"where{rounding}{',' * bool(rounding)}",)),
         Display(tuple(Line(name, relation, term) for name, term in zip(names, terms, strict=True))),
     ]
@@ -167,7 +170,8 @@ def _as_functions(setting: Setting, fit: Fit, digits: int) -> list[Block]:
 def fitted_equation(setting: Setting, values: list[Value], digits: int) -> Line:
     """ŷ = 13/7 − (1/7)x, or with decimals where the fractions are not small."""
     relation: Relation = "="
-    if over_common_denominator(values) is not None or values[0].decimal(1) is None:
+    vector = over_common_denominator(values)
+    if (vector is not None and is_legible(vector)) or values[0].decimal(1) is None:
         terms = [value.term() for value in values]
     else:
         # A polynomial's terms cancel heavily, so it keeps its digits.

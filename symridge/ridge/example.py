@@ -5,21 +5,29 @@ from fractions import Fraction
 from typing import Any
 
 import sympy
+from flint import fmpq
 
 from symridge.derivation.blackboard import Blackboard, RefusedStepError
 from symridge.derivation.minimise import Budget, Minimum
 from symridge.derivation.problem import Problem
 from symridge.derivation.values import exact_matrix
-from symridge.document.model import Display, Paragraph, Sentence, Table, say
+from symridge.document.model import Display, Paragraph, Sentence, say
 from symridge.errors import SymridgeError
 from symridge.notation.unicode import to_unicode
+from symridge.ridge.comparison import side_by_side
+from symridge.ridge.legible import SHOWN_DIGITS
+from symridge.ridge.numbers.roots import Root
+from symridge.ridge.numbers.values import Rational, polynomial_length
 from symridge.ridge.problem import Ridge
 from symridge.ridge.request import LAMBDA, P, Request, W
 from symridge.ridge.solution import Solution
-from symridge.ridge.worked import INVERTED_SIZE, INVERTED_SYMBOLIC_SIZE, SHOWN_DIGITS, Worked
+from symridge.ridge.worked import INVERTED_SIZE, INVERTED_SYMBOLIC_SIZE, Worked
 from symridge.terms import nodes as n
 from symridge.terms.build import ZERO, multiply, rational, transpose
 from symridge.terms.claims import Claim, Has, Property
+
+_LONGEST_POLYNOMIAL = 45
+"""In digits."""
 
 
 def work_objective(board: Blackboard, problem: Problem, minimum: Minimum, request: Request) -> None:
@@ -42,7 +50,8 @@ def work_objective(board: Blackboard, problem: Problem, minimum: Minimum, reques
     board.heading("With the numbers")
     board.write(data.setting.described(with_penalty=False))
     with board.case():
-        worked = Worked(board, {s: v for s, v in numbers.items() if s not in problem.unknowns})
+        known = {s: v for s, v in numbers.items() if s not in problem.unknowns}
+        worked = Worked(board, known, abridged=True)
         if worked.solve(minimum) is None:
             board.write(say("So for these numbers the objective has no unique minimiser."))
         elif budget:
@@ -88,19 +97,22 @@ def work_example(board: Blackboard, minimum: Minimum, request: Request) -> None:
     is_worked = lam is not None and (lam.is_Rational or len(data.names) <= most)
     if data.budget is not None:
         if not (is_irrational and is_worked):
-            board.show(*solution.multiplier_blocks())
+            board.show(*solution.multiplier_blocks(_LONGEST_POLYNOMIAL))
         if lam is not None and lam.is_Rational:
             numbers[LAMBDA] = exact_matrix(lam, "λ")
     with board.case():
         if lam == 0:  # The formula needs λ > 0 only for its inverse, which is checked here.
             board.context = board.context.without(Has(LAMBDA, Property.POSITIVE))
-        worked = Worked(board, numbers)
-        found = worked.solve(minimum) if is_worked else None
+        worked, found = Worked(board, numbers, abridged=True), None
+        if is_worked and _has_long_multiplier(solution):
+            worked.set_up(minimum)
+        elif is_worked:
+            found = worked.solve(minimum)
         if found is not None and data.budget is not None and minimum.budget:
             size = _penalized(board, minimum.point)
             _show_size(worked, replace(minimum.budget, size=size), data.budget)
         if is_irrational and is_worked:
-            board.show(*solution.multiplier_blocks())
+            board.show(*solution.multiplier_blocks(_LONGEST_POLYNOMIAL))
         if found is None or is_irrational:
             board.show(*solution.coefficient_blocks())
         else:
@@ -110,6 +122,12 @@ def work_example(board: Blackboard, minimum: Minimum, request: Request) -> None:
         elif not solution.coefficients.free_symbols:
             board.show(Paragraph(("The fitted model is",)), Display((solution.fitted_equation(),)))
     board.show(solution.crosscheck(15).paragraph())
+
+
+def _has_long_multiplier(solution: Solution) -> bool:
+    """Whether the equation for λ, and so the way to it, is too long for a blackboard."""
+    point = solution.fit.point
+    return isinstance(point, Root) and polynomial_length(point.polynomial) > _LONGEST_POLYNOMIAL
 
 
 def _matrices(board: Blackboard, data: Ridge) -> Sentence:
@@ -179,19 +197,14 @@ def _beside_least_squares(worked: Worked, minimum: Minimum, data: Ridge, ridge: 
             "It satisfies the equations with no penalty.", multiply(unpenalized.a, name), system.b
         )
 
-    def row(label: str, symbol: n.Symbol, solution: Solution) -> tuple[Sentence, ...]:
-        size, found = _penalized(board, symbol), solution.coefficients
+    def size(symbol: n.Symbol, solution: Solution) -> Rational:
+        found = solution.coefficients
         value = found.dot(exact_matrix(data.penalty.tolist(), "P") * found)
-        board.passed([exact := Claim(size, "=", worked.term(value))])
-        shown: Sentence = (exact.right,)
-        if not value.is_Integer:
-            decimal = worked.decimals(value)
-            shown = (Claim(exact.right, "=" if worked.value(decimal) == value else "≈", decimal),)
-        line = solution.fitted_equation()
-        return (label,), (Claim(line.left or symbol, line.relation or "=", line.right),), shown
+        board.passed([Claim(_penalized(board, symbol), "=", worked.term(value))])
+        return Rational(fmpq(value.p, value.q))
 
-    header = ("Method",), ("Fitted model",), (_penalized(board, system.unknown),)
-    board.show(
-        Paragraph(("The two fits side by side:",)),
-        Table(header, (row("Ridge", minimum.point, ridge), row("Least squares", name, plain))),
-    )
+    fits = {
+        "Ridge": (ridge, size(minimum.point, ridge)),
+        "Least squares": (plain, size(name, plain)),
+    }
+    board.show(*side_by_side(fits, _penalized(board, system.unknown)))

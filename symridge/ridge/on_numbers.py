@@ -23,7 +23,15 @@ from symridge.numeric import values as v
 from symridge.numeric.convert import to_term
 from symridge.numeric.evaluator import Evaluator
 from symridge.numeric.truth import holds
-from symridge.ridge.legible import MOST_COLUMNS, MOST_ROWS, decimals, forms_of, one_cell
+from symridge.ridge.legible import (
+    MOST_COLUMNS,
+    MOST_ROWS,
+    are_decimals,
+    decimals,
+    forms_of,
+    in_decimals,
+    one_cell,
+)
 from symridge.ridge.request import LAMBDA, Request, X, Y
 from symridge.ridge.spectrum import Spectrum, spectrum
 from symridge.terms import nodes as n
@@ -63,6 +71,13 @@ class Numbers:
     @cached_property
     def lam(self) -> Fraction:
         return self.data.lam or _DEFAULT_LAMBDA
+
+    @cached_property
+    def _has_decimals(self) -> bool:
+        return are_decimals([*self.data.design.entries(), *self.data.response.entries()])
+
+    def _as_typed(self, term: n.Term) -> n.Term:
+        return in_decimals(term) if self._has_decimals else term
 
     def state_data(
         self, design: Design = "centred", lam: tuple[str, Fraction] | None = None
@@ -140,7 +155,7 @@ class Numbers:
 
     def _keep(self, values: dict[n.Symbol, fmpq_mat]) -> None:
         self._values |= values
-        self._written |= {symbol: to_term(value) for symbol, value in values.items()}
+        self._written |= {s: self._as_typed(to_term(value)) for s, value in values.items()}
 
     def work(self, reason: str, *lines: str | n.Term | Claim) -> None:
         """The value of each term, or of each formula that was derived."""
@@ -149,7 +164,7 @@ class Numbers:
             sides = [line.left, line.right] if isinstance(line, Claim) else [self._term(line)]
             if isinstance(line, Claim) and isinstance(line.left, n.Symbol):
                 self.board.name(line.left, line.right)
-            forms = forms_of(self.value(sides[-1]))
+            forms = forms_of(self.value(sides[-1]), self._has_decimals)
             left = self._numeric(sides[0])
             for relation, right in [*(("=", self._numeric(s)) for s in sides[1:]), *forms] * bool(
                 forms
@@ -166,7 +181,7 @@ class Numbers:
             blocks = self.board.context.definitions[self._symbol(names[len(claims)])]
             assert isinstance(blocks, n.Matrix)
             rows = [row for (block,) in blocks.rows for row in self._rows(block)]
-            claims.append(Claim(name, "=", n.Matrix(tuple(rows))))
+            claims.append(Claim(name, "=", self._as_typed(n.Matrix(tuple(rows)))))
         if sum(self._sizes().values()) <= MOST_ROWS and self._sizes()["p"] <= MOST_COLUMNS:
             with self._sized():
                 self.board.follows(sentence(reason), *claims)
@@ -272,7 +287,7 @@ class Numbers:
         value = self.value(formula.right)
         solved = self.data.at(self.lam * self.ratio).solve().statistic(name)
         self._require_equal(value.entries(), [fmpq(solved.p, solved.q)])
-        first, *rest = (Line(None, *form) for form in forms_of(value))
+        first, *rest = (Line(None, *form) for form in forms_of(value, self._has_decimals))
         self.lecture.remark(text)
         self.board.show(Display((replace(first, left=formula.left), *rest)))
 

@@ -1,12 +1,13 @@
 """Exact values as a reader wants them: whole while they are short, and else as decimals."""
 
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from flint import fmpq, fmpq_poly, fmpz_poly
 
-from symridge.document.model import Line, Sentence
+from symridge.document.model import Line, Sentence, Table
 from symridge.numeric.convert import fraction
 from symridge.ridge.numbers.rounding import decimal_term, rounded
 from symridge.ridge.numbers.values import (
@@ -19,6 +20,9 @@ from symridge.ridge.numbers.values import (
 )
 from symridge.terms.claims import Relation
 from symridge.terms.nodes import Divide, Term
+
+type Columns = dict[Term | str, list[Sentence]]
+"""The cells of a table, by their heading."""
 
 READABLE_DIGITS = 48
 """The longest exact number that is printed."""
@@ -64,16 +68,35 @@ def lines_of(left: Term | None, value: Value, digits: int, in_lambda: bool = Tru
     return lines
 
 
-def columns_of(values: list[Value], digits: int) -> dict[str, list[Sentence]]:
+def columns_of(values: list[Value], digits: int) -> Columns:
     """The cells of a table's exact and decimal columns, without a column that adds nothing."""
     exact = list(map(exact_term, values))
-    columns: dict[str, list[Sentence]] = {}
+    columns: Columns = {}
     if all(term is not None for term in exact):
         columns["Exact"] = [(term,) for term in exact if term is not None]
         if any(isinstance(value, RationalFunction) for value in values):
             return columns
     decimals: list[Sentence] = [(decimal_of(value, digits)[1],) for value in values]
     return columns if columns.get("Exact") == decimals else {**columns, "Decimal": decimals}
+
+
+def table_of(labels: Columns, values: list[Value], digits: int) -> Table:
+    """The values beside their labels. Its narrower form has decimals alone."""
+    columns = columns_of(values, digits)
+    table = tabulated({**labels, **columns})
+    if len(columns) == 1:
+        return table
+    decimals = [marked(*decimal_of(value, digits)) for value in values]
+    return replace(table, narrower=tabulated({**labels, "Value": decimals}))
+
+
+def tabulated(columns: Columns) -> Table:
+    return Table(tuple((name,) for name in columns), tuple(zip(*columns.values(), strict=True)))
+
+
+def marked(relation: Relation, decimal: Term) -> Sentence:
+    """A cell that says whether its number is rounded."""
+    return (decimal,) if relation == "=" else (f"{relation} ", decimal)
 
 
 def value_data(value: Value, digits: int) -> dict[str, Any]:

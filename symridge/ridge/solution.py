@@ -12,7 +12,7 @@ from symridge.ridge.fit import Fit
 from symridge.ridge.numbers.rounding import require_digits
 from symridge.ridge.numbers.values import Special, Value, sympy_column, value_at
 from symridge.ridge.setting import Setting
-from symridge.ridge.showing import value_data
+from symridge.ridge.showing import READABLE_FORMULA, value_data
 from symridge.ridge.statistics.catalogue import (
     Result,
     chosen_names,
@@ -78,9 +78,9 @@ class Solution(Presentable):
     def fitted_equation(self, digits: int | None = None) -> Line:
         return answer.fitted_equation(self.setting, self.values, self._digits(digits))
 
-    def multiplier_blocks(self) -> list[Block]:
+    def multiplier_blocks(self, longest: int = READABLE_FORMULA) -> list[Block]:
         """Under a budget: whether it binds, and the multiplier."""
-        return answer.multiplier_blocks(self.setting, self.fit, self.digits)
+        return answer.multiplier_blocks(self.setting, self.fit, self.digits, longest)
 
     def coefficient_blocks(self) -> list[Block]:
         """The minimiser, and whether it is one of many."""

@@ -23,25 +23,40 @@ from symridge.limits import MAX_WORKED_COLUMNS, MAX_WORKED_ROWS
 from symridge.notation.unicode import to_unicode
 from symridge.numeric.symbolic import Translator, from_sympy, plain_name
 from symridge.proof.judge import is_refuted
-from symridge.ridge.numbers.rounding import decimal_term, rounded
+from symridge.ridge.legible import (
+    are_decimals,
+    has_fraction,
+    in_decimals,
+    is_legible,
+    short_decimal,
+)
+from symridge.ridge.numbers.rounding import decimal_term
+from symridge.ridge.request import X, Y
 from symridge.terms import nodes as n
 from symridge.terms.build import UNITY, add, bare, factors, multiply, negate, subtract, summands
 from symridge.terms.claims import Claim, Fact, Has, Property
 from symridge.terms.context import Context, size_symbol, terms_of
 from symridge.terms.meaning import shape_of
 from symridge.terms.resize import sized, with_sizes
-from symridge.terms.tree import substitute
+from symridge.terms.tree import substitute, symbols
 
-SHOWN_ROWS, SHOWN_DIGITS = 12, 4
+SHOWN_ROWS = 12
 INVERTED_SIZE, INVERTED_SYMBOLIC_SIZE = 5, 3
 """The largest matrices whose inverses are written out."""
+_WIDEST_INVERSE = 40
+"""In characters of one row."""
 
 
 class Worked:
-    """Puts numbers on a blackboard that holds a derivation. Scalars with no value stay symbols."""
+    """Puts numbers on a blackboard that holds a derivation. Scalars with no value stay symbols.
 
-    def __init__(self, board: Blackboard, values: Mapping[n.Symbol, Any]) -> None:
-        self.board, symbolic = board, board.context
+    If it is `abridged`, lines with long numbers are left out, and a long result is rounded.
+    """
+
+    def __init__(
+        self, board: Blackboard, values: Mapping[n.Symbol, Any], abridged: bool = False
+    ) -> None:
+        self.board, symbolic, self._abridged = board, board.context, abridged
         self.values = {
             s: as_value_of(s, value, symbolic)
             for s, value in values.items()
@@ -54,6 +69,8 @@ class Worked:
                 f"A worked example takes at most {MAX_WORKED_ROWS:,} rows and {MAX_WORKED_COLUMNS} "
                 "coefficients. For a larger table, use symridge solve."
             )
+        table = [e for s in (X, Y) if s in self.values for e in _entries(self.values[s])]
+        self._has_decimals = abridged and all(e.is_Rational for e in table) and are_decimals(table)
         self.sizes = sizes_from(symbolic, {s: value.shape for s, value in self.values.items()})
         shapes = {s: sized(shape, self.sizes) for s, shape in symbolic.shapes.items()}
         entries = {s: v[0, 0] if shapes[s].is_scalar else v for s, v in self.values.items()}
@@ -104,7 +121,11 @@ class Worked:
                     f"A worked example takes rational numbers, and {entry} is not one."
                 )
         is_single = value.is_Matrix and value.shape == (1, 1)
-        return from_sympy(value[0, 0] if is_single else value, self.names)
+        term = from_sympy(value[0, 0] if is_single else value, self.names)
+        return in_decimals(term) if self._has_decimals else term
+
+    def _is_shown(self, term: n.Term) -> bool:
+        return not self._abridged or is_legible(term)
 
     def _written(self, value: Any) -> n.Term:
         """A diagonal matrix that is too large to show is kept as its diagonal."""
@@ -131,7 +152,7 @@ class Worked:
     def over_denominator(self, matrix: Any) -> n.Term:
         """1/d times a matrix of whole numbers or polynomials."""
         denominator = _denominator(_entries(matrix))
-        if len(matrix) == 1:
+        if len(matrix) == 1 or not has_fraction(self.term(matrix)):
             return self.term(matrix)
         whole = self.term(_cancelled(matrix * denominator))
         return (
@@ -145,18 +166,28 @@ class Worked:
             return n.Matrix(tuple(tuple(map(self.decimals, row)) for row in value.tolist()))
         return decimal_term(_rounded(value))
 
+    def _rounding(self, term: n.Term, value: Any) -> Claim:
+        """That the term equals the decimals of its value, or is close to them."""
+        is_exact = all(Fraction(_rounded(e)) == Fraction(e.p, e.q) for e in _entries(value))
+        return Claim(term, "=" if is_exact else "≈", self.decimals(value))
+
     def chain(self, reason: str, *sides: n.Term, last: Any = None, **parts: Any) -> None:
         """Equal terms, ending in the decimals of `last` if it has fractions."""
-        sides = tuple(dict.fromkeys(with_sizes(side, self.sizes) for side in sides))
-        claims = [Claim(left, "=", right) for left, right in pairwise(sides)]
-        entries = [] if last is None else _entries(last)
-        if all(entry.is_Rational for entry in entries) and not all(
-            entry.is_Integer for entry in entries
-        ):
-            shown = self.decimals(last)
-            is_exact = all(Fraction(_rounded(e)) == Fraction(e.p, e.q) for e in entries)
-            claims.append(Claim(sides[-1], "=" if is_exact else "≈", shown))
-        self.board.follows(say(reason, **parts), *claims)
+        self.board.follows(say(reason, **parts), *self._links(*sides, last=last))
+
+    def _links(self, *sides: n.Term, last: Any = None) -> list[Claim]:
+        first, *rest = dict.fromkeys(with_sizes(side, self.sizes) for side in sides)
+        shown = [first, *filter(self._is_shown, rest)]
+        if rest and not self._is_shown(rest[-1]):
+            if symbols(rest[-1]):
+                shown.append(rest[-1])
+            else:
+                last = self.value(rest[-1])
+        elif last is not None and not (_is_rational(last) and has_fraction(self.term(last))):
+            last = None
+        claims = [Claim(left, "=", right) for left, right in pairwise(shown)]
+        is_rounded = last is not None and _is_rational(last)
+        return [*claims, self._rounding(shown[-1], last)] if is_rounded else claims
 
     def state(self, *terms: n.Term) -> None:
         """Show the numbers of the symbols in the terms, as far as they fit on a page."""
@@ -180,8 +211,8 @@ class Worked:
                 say("Define the numbers of this example."), *((s, self.numbers[s]) for s in small)
             )
 
-    def solve(self, minimum: Minimum) -> Any:
-        """Work the system through. Returns its solution, or None if its matrix is singular."""
+    def set_up(self, minimum: Minimum) -> tuple[Any, Any]:
+        """Work out the system's matrix and right-hand side."""
         system, best = minimum.system, minimum.point
         a, b = system.square, system.b
         if not (system.shape.is_column or system.shape.is_scalar):
@@ -190,7 +221,7 @@ class Worked:
         self.require(*self._assumed)
         chains = (p.chain for p in (*system.matrix, *system.vector) if len(p.chain) > 1)
         data = list(dict.fromkeys(system.moves.term(Product(chain=c)) for c in chains))
-        products = [Claim(with_sizes(t, self.sizes), "=", self.term(self.value(t))) for t in data]
+        products = [link for t in data for link in self._links(t, self.term(self.value(t)))]
         self.board.follows(say("Multiply out {products}.", products=listed(data)), *products)
         matrix, vector = self.matrix(a), self.matrix(b)
         if matrix.free_symbols and matrix.rows > INVERTED_SIZE:
@@ -203,6 +234,13 @@ class Worked:
                 parts = [add(*map(self._signed, summands(whole)))] * (value.rows <= INVERTED_SIZE)
                 verb = "Add up the terms of" if isinstance(whole, n.Add) else "Work out"
                 self.chain(f"{verb} the {what}.", whole, *parts, self.term(value))
+        return matrix, vector
+
+    def solve(self, minimum: Minimum) -> Any:
+        """Work the system through. Returns its solution, or None if its matrix is singular."""
+        system, best = minimum.system, minimum.point
+        a, b = system.square, system.b
+        matrix, vector = self.set_up(minimum)
         if (inverse := self.invert(a, matrix)) is None:
             return None
         self._require_conditions(system.a)
@@ -280,11 +318,18 @@ class Worked:
         adjugate = _cancelled(exact.adjugate().to_Matrix())
         inverse = multiply(n.Divide(UNITY, self.term(determinant)), self.term(adjugate))
         reason = "The inverse is the adjugate over the determinant."
-        if _denominator([*_entries(adjugate), determinant]) != 1:
+        if any(has_fraction(self.term(part)) for part in (adjugate, determinant)):
             inverse = self.over_denominator(_cancelled(adjugate / determinant))
             reason = "The inverse is the adjugate over the determinant, here cleared of fractions."
+        if self._abridged and not (is_legible(inverse) and _is_narrow(factors(inverse)[-1])):
+            return n.Inverse(a)
         self.chain(reason, n.Inverse(a), self.term(adjugate) if determinant == 1 else inverse)
         return inverse if determinant != 1 else self.term(adjugate)
+
+
+def _is_narrow(matrix: n.Term) -> bool:
+    columns = zip(*matrix.rows, strict=True) if isinstance(matrix, n.Matrix) else ()
+    return sum(max(len(to_unicode(e)) for e in column) for column in columns) <= _WIDEST_INVERSE
 
 
 def _entries(value: Any) -> list[Any]:
@@ -298,7 +343,7 @@ def _is_rational(value: Any) -> bool:
 
 
 def _rounded(value: Any) -> str:
-    return rounded(fmpq(value.p, value.q), SHOWN_DIGITS)
+    return short_decimal(fmpq(value.p, value.q))
 
 
 def _denominator(entries: list[Any]) -> Any:

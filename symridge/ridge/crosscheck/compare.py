@@ -66,7 +66,7 @@ class CrossCheck(Presentable):
             mpmath=_count(self.mpmath_digits),
             numpy=_count(self.numpy_digits),
         )
-        return Paragraph(text + self._loss())
+        return Paragraph(text + self._loss(), aside=True)
 
     def _loss(self) -> Sentence:
         lost, condition = FLOAT64_DIGITS - self.numpy_digits, self.condition_number

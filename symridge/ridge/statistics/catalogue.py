@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import fmpq
 
-from symridge.document.model import Block, Display, Heading, Line, Paragraph, Sentence, Table, say
+from symridge.document.model import Block, Display, Heading, Line, Paragraph, Sentence, say
 from symridge.errors import SymridgeError
 from symridge.numeric.values import to_fmpq
 from symridge.ridge.conventions import PARAMETER
@@ -14,7 +14,7 @@ from symridge.ridge.fit import Fit
 from symridge.ridge.numbers.values import LAMBDA, Value
 from symridge.ridge.progress import announce
 from symridge.ridge.setting import THETA_HAT, Setting, W, X, Y
-from symridge.ridge.showing import columns_of, given_term, lines_of, value_data
+from symridge.ridge.showing import Columns, given_term, lines_of, table_of, value_data
 from symridge.ridge.statistics import measures
 from symridge.ridge.statistics.leave_one_out import leave_one_out
 from symridge.ridge.statistics.measures import UndefinedError
@@ -142,14 +142,12 @@ def _row_blocks(name: str, values: list[Value], fit: Fit, digits: int) -> list[B
     label, formula, _ = _BY_ROW[name]
     shown = values[:_MOST_ROWS]
     observed = fit.model.response.fractions()[:_MOST_ROWS]
-    columns: dict[Term | str, list[Sentence]] = {
+    labels: Columns = {
         "Row": [(str(row + 1),) for row in range(len(shown))],
         Y: [(given_term(to_fmpq(value)),) for value in observed],
     }
-    columns.update(columns_of(shown, digits).items())
     part = f", for the first {_MOST_ROWS} rows (JSON output has all)" * (len(shown) < len(values))
-    table = Table(tuple((name,) for name in columns), tuple(zip(*columns.values(), strict=True)))
-    return [Paragraph((f"{label} ", formula, f"{part}:")), table]
+    return [Paragraph((f"{label} ", formula, f"{part}:")), table_of(labels, shown, digits)]
 
 
 def result_data(result: Result, digits: int) -> Any:
