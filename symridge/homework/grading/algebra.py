@@ -10,7 +10,7 @@ from symridge.check.report.steps import Step, checked_file
 from symridge.check.rulings import Ruling
 from symridge.errors import Span, SymridgeError
 from symridge.homework.grading.sections import Section
-from symridge.homework.grading.task import BUDGET, Task
+from symridge.homework.grading.task import Task
 from symridge.notation.passages import Formula, Prose, Sign
 from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
@@ -96,7 +96,7 @@ def _is_granted(link: Link, task: Task, seen: Set[n.Symbol]) -> bool:
     is_on_unknown = any(symbol.name == task.letter for symbol in symbols(*chain)) or any(
         isinstance(term, n.Derivative) for term in chain
     )
-    is_condition = is_zero(link.claim.right) or (task.has_budget and BUDGET in link.symbols)
+    is_condition = is_zero(link.claim.right) or (task.has_budget and task.term("s") in link.symbols)
     return is_on_unknown and is_condition and not named(link.claim.left)
 
 

@@ -95,7 +95,8 @@ class _Finder:
         sized = [part for part in task.numeric if len(part.exact) == len(value)]
         sentence = wording.last_sentence(statement.before) + statement.after
         bases = ["g"] if isinstance(statement.head, n.Derivative) else quantities_in(sentence)[-1:]
-        named = [part for part in sized if task.names[part].base.strip("‖²") in bases]
+        letters = list(map(task.name, bases))
+        named = [part for part in sized if task.names[part].base.strip("‖²") in letters]
         if value.name or any(map(symbols, statement.terms)):
             if named and not value.name and (bases == ["g"] or wording.equates(statement.before)):
                 return named

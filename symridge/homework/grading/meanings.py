@@ -169,7 +169,7 @@ class Meanings:
         parts = []
         for point in self.task.points:
             at: dict[n.Term, n.Term] = {
-                n.Symbol(letter, index): rational(number)
+                n.Symbol(self.task.name(letter), index): rational(number)
                 for letter, number in zip("xy", point, strict=True)
                 for index in ("", "i", "j", "k")
             }

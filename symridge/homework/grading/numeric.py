@@ -14,7 +14,7 @@ from symridge.homework.grading.results import Outcome, PartResult
 from symridge.homework.grading.sections import Section
 from symridge.homework.grading.statements import with_numbers_from_words
 from symridge.homework.grading.steps import Judged, judged
-from symridge.homework.grading.task import DESIGN, exact, term_of
+from symridge.homework.grading.task import exact, term_of
 from symridge.homework.grading.values import EXACT, is_a_point, is_model, is_rounded
 from symridge.homework.grading.working import Working
 from symridge.homework.key import Alternative, Part
@@ -191,7 +191,8 @@ class _Marker:
             return Outcome.UNCLEAR, "The right value appears too, but not as the answer."
         if is_rounded(final.range) and _is_near(final, part):
             return Outcome.UNCLEAR, "It is close to the answer, but not right to the digits shown."
-        has_own_design = any(s.is_false and s.statement.head == DESIGN for s in self.steps)
+        design = self.section.task.term("X")
+        has_own_design = any(s.is_false and s.statement.head == design for s in self.steps)
         if final.rounds(part.exact[::-1]) and (has_own_design or "slope" in self.section.words):
             return Outcome.UNCLEAR, "The entries are right if the slope is meant to come first."
         for twin in self.section.task.numeric:

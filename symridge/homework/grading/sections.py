@@ -13,11 +13,12 @@ from symridge.check.reading.prose import plain_words
 from symridge.check.reading.source import Source
 from symridge.homework.grading import wording
 from symridge.homework.grading.arithmetic import Arithmetic, agree
+from symridge.homework.grading.letters import in_sheet_letters
 from symridge.homework.grading.naming import Name
 from symridge.homework.grading.respelling import ITEM, QUESTION
 from symridge.homework.grading.statements import Statement, statements_in
-from symridge.homework.grading.task import Task, exact, term_of
-from symridge.homework.grading.values import EXACT, flat, letters_of_the_line, values_in
+from symridge.homework.grading.task import Task, exact
+from symridge.homework.grading.values import EXACT, flat, values_in
 from symridge.notation.passages import Directive, Formula, Prose, Sign
 from symridge.numeric.values import Plain, dimensions
 from symridge.terms import nodes as n
@@ -46,17 +47,8 @@ class Section:
 
     @cached_property
     def passages(self) -> list[Prose | Formula]:
-        """In the letters of the sheet, unless an argument has a use for both sets."""
-        formulas = (passage for passage in self.written if isinstance(passage, Formula))
-        used = symbols(*(s for each in formulas for s in each.sides if isinstance(s, n.Term)))
-        is_proof = all(part.kind == "proof" for part in self.task.parts)
-        if is_proof and any(symbol.name == self.task.letter for symbol in used):
-            return self.written
-        task = self.task
-        line = task.points and letters_of_the_line(
-            statements_in(self.written, self.source), task.letter
-        )
-        return [task.in_own_letters(passage, line or {}) for passage in self.written]
+        statements = statements_in(self.written, self.source)
+        return in_sheet_letters(self.written, statements, self.task)
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -89,7 +81,7 @@ def _as_equations(statement: Statement, task: Task) -> Statement:
     if others or not family or not isinstance(matrix, n.Matrix) or symbols(matrix):
         return statement
     size, value = len(family[0].exact), EXACT.value(matrix)
-    design = task.true(term_of("X^T"))
+    design = task.true(task.term("X^T"))
     if value is None or dimensions(value) != (size, size + 1) or value == design:
         return statement
     left, right = (
@@ -216,7 +208,7 @@ def _fits(statement: Statement, task: Task, answers_only: bool = False) -> bool:
     if not answers_only:
         known += [exact(other.exact) for part in task.numeric for other in part.alternatives]
         known += [each for each in task.meanings.values() if not isinstance(each, n.Term)]
-        known += map(Arithmetic(task.meanings).value, map(term_of, ("X^T X", "X^T y")))
+        known += map(Arithmetic(task.meanings).value, map(task.term, ("X^T X", "X^T y")))
     arrays = [flat(each) for each in known if each is not None and len(each.entries()) > 1]
     for value in values_in(statement, task):
         is_own_name = task.kin(value.name) and value.name and value.name.base != task.letter

@@ -1,7 +1,6 @@
 """A question of the key, read into terms and numbers."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any
@@ -9,7 +8,6 @@ from typing import Any
 from symridge.check.reading.source import read_source
 from symridge.homework.grading.arithmetic import Arithmetic, agree, column
 from symridge.homework.grading.naming import (
-    COEFFICIENTS,
     FREE,
     LEAST_SQUARES,
     PENALIZED,
@@ -17,21 +15,21 @@ from symridge.homework.grading.naming import (
     UNPENALIZED,
     Name,
     name_of,
-    relettered,
 )
 from symridge.homework.key import Part, Question
 from symridge.inference.prose.given import read_given
 from symridge.inference.statements import Statement
-from symridge.notation.passages import Formula, Passage, Prose
+from symridge.notation.latex import to_latex
+from symridge.notation.passages import Formula, Passage
 from symridge.notation.reader import read_term
 from symridge.numeric import values as v
 from symridge.numeric.values import Plain
+from symridge.ridge.lettering import Letter, Lettering
 from symridge.terms import nodes as n
 from symridge.terms.claims import Has, Property
-from symridge.terms.tree import map_children, symbols
+from symridge.terms.tree import symbols
 
-DESIGN, RESPONSE, PENALTY, INPUT, BUDGET = map(n.Symbol, ("X", "y", r"\lambda", "x", "s"))
-MULTIPLIER, EIGENVALUE = n.Symbol(r"\mu"), n.Symbol(r"\sigma")
+INPUT = n.Symbol("x")
 ROOT_LETTERS = r"\sigma", r"\lambda", r"\mu", "t", "s"
 """Those in which a characteristic polynomial is written."""
 
@@ -67,17 +65,38 @@ class Task:
         }
 
     @cached_property
+    def _lettering(self) -> Lettering:
+        written = {usual: term_of(theirs) for usual, theirs in self.question.letters.items()}
+        return Lettering(
+            {usual: Letter(symbols(t)[0], isinstance(t, n.Power)) for usual, t in written.items()}
+        )
+
+    def spelled(self, usual: n.Term) -> n.Term:
+        """In the letters of the sheet."""
+        return self._lettering(usual) if self.question.letters else usual
+
+    def term(self, usual: str) -> n.Term:
+        return self.spelled(term_of(usual))
+
+    def name(self, usual: str) -> str:
+        """The sheet's letter for a usual one."""
+        return symbols(self.spelled(n.Symbol(usual)))[0].name
+
+    @cached_property
     def setup(self) -> list[Passage]:
         return read_source(self.question.setup).passages
 
     @cached_property
     def given(self) -> list[Statement]:
         stated = [statement for fact in self.question.given for statement in _facts(fact)]
+        if self.question.X and self.term("n") in self.symbols:
+            stated += _facts(f"{to_latex(self.term('n'))} = {len(self.question.X)}")
         matrices = {name: _matrix(rows) for name, rows in self.question.numbers.items()}
+        design = self.term("X")
         square = (name for name, m in matrices.items() if m.nrows() > 1 and m == m.transpose())
         return [
             *stated,
-            *(Has(term_of(name), Property.SYMMETRIC) for name in square if name != "X"),
+            *(Has(term_of(name), Property.SYMMETRIC) for name in square if term_of(name) != design),
         ]
 
     @cached_property
@@ -90,62 +109,27 @@ class Task:
     @cached_property
     def letter(self) -> str:
         """That of the coefficients."""
-        return next((s.name for s in self.symbols if s.name in COEFFICIENTS), COEFFICIENTS[0])
+        return self.name(r"\theta")
 
     @cached_property
-    def penalty(self) -> n.Symbol:
-        """Students call a multiplier λ too."""
-        return MULTIPLIER if self.has_budget and PENALTY not in self.symbols else PENALTY
+    def penalty(self) -> n.Term:
+        """Its weight, which under a budget is the multiplier."""
+        return self.term(r"\mu" if self.has_budget else r"\lambda")
 
     @cached_property
     def has_budget(self) -> bool:
-        return bool(self.kin(name_of(MULTIPLIER)) or self.kin(name_of(PENALTY)))
+        return bool(self.kin(name_of(self.term(r"\mu"))))
 
     @cached_property
     def eigenvalues(self) -> list[Fraction]:
         """Those that the question asks for."""
-        return [value for part in self.kin(name_of(EIGENVALUE)) for value in part.numbers]
+        return [value for part in self.kin(name_of(self.term(r"\sigma"))) for value in part.numbers]
 
     @cached_property
     def start(self) -> n.Symbol | None:
         """The weights from which a step of descent is taken."""
         old = n.Symbol(self.letter, "old")
         return old if old in self.meanings else None
-
-    @cached_property
-    def _synonyms(self) -> dict[n.Term, n.Term]:
-        """What students write for the sheet's names, where the sheet has no other use for it."""
-        pairs: list[tuple[str, str]] = []
-        if self.has_budget:
-            pairs += [(each, self.penalty.name) for each in (r"\lambda^*", r"\hat\lambda")]
-        if self.kin(Name(r"\alpha")):
-            pairs += [(f"a{entry}", rf"\alpha{entry}") for entry in ("", "_1", "_2", "_3")]
-        for letter in COEFFICIENTS if self.start else ():
-            for marks, label in (("^{(0)}",), "old"), (("'", "^+", "^{(1)}"), "new"):
-                pairs += [(letter + mark, rf"{self.letter}_\mathrm{{{label}}}") for mark in marks]
-        terms = ((term_of(theirs), term_of(ours)) for theirs, ours in pairs)
-        return {theirs: ours for theirs, ours in terms if theirs not in self.symbols}
-
-    def in_own_letters(
-        self, passage: Prose | Formula, others: Mapping[n.Term, n.Term]
-    ) -> Prose | Formula:
-        taken, others = {symbol.name for symbol in self.symbols}, {**self._synonyms, **others}
-
-        def changed(term: n.Term) -> n.Term:
-            if term in others:
-                return replace(others[term], span=term.span)
-            if term == PENALTY:
-                return replace(self.penalty, span=term.span, brackets=term.brackets)
-            if isinstance(term, n.Symbol) and self.eigenvalues and term.sub.isdigit():
-                term = replace(term, name=EIGENVALUE.name) if term.name in ROOT_LETTERS else term
-            if isinstance(term, n.Symbol):
-                return term if term.name in taken else relettered(term, self.letter)
-            return map_children(term, changed)
-
-        if isinstance(passage, Prose):
-            return passage
-        sides = (changed(side) if isinstance(side, n.Term) else side for side in passage.sides)
-        return replace(passage, sides=tuple(sides))
 
     def kin(self, name: Name | None, kind: str = "numbers") -> list[Part]:
         """The parts that this may be a name of."""
@@ -170,14 +154,17 @@ class Task:
         for name, numbers in stated.items():
             if numbers is not None:
                 known[term_of(name)] = _matrix(numbers)
-        if question.X and question.y:
-            known.setdefault(DESIGN, _matrix(question.X))
-            known.setdefault(RESPONSE, exact(question.y))
+        if question.X:
+            known.setdefault(self.term("X"), _matrix(question.X))
+            known.setdefault(self.term("n"), v.scalar(len(question.X)))
+        if question.y:
+            known.setdefault(self.term("y"), exact(question.y))
             known.setdefault(n.Symbol("Y"), exact(question.y))
-            known.setdefault(n.Symbol("n"), v.scalar(len(question.y)))
-            known[n.Symbol("y", accent="bar")] = _mean(question.y)
+            known[self.term(r"\bar y")] = _mean(question.y)
         if question.lam is not None and not self.has_budget:
-            known.setdefault(PENALTY, exact([question.lam]))
+            known.setdefault(self.penalty, exact([question.lam]))
+            if isinstance(self.penalty, n.Power):
+                known[self.penalty.base] = n.Root(self.penalty)
         if self.points:
             known[n.Symbol("x", accent="bar")] = _mean([str(x) for x, _ in self.points])
         for left, right in self.equations():
@@ -203,7 +190,7 @@ class Task:
 
     @cached_property
     def least_squares(self) -> Plain | None:
-        return Arithmetic(self.meanings).value(term_of("(X^T X)^{-1} X^T y"))
+        return Arithmetic(self.meanings).value(self.term("(X^T X)^{-1} X^T y"))
 
     @cached_property
     def formulas(self) -> dict[Part, n.Term]:

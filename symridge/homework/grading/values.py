@@ -100,7 +100,7 @@ def is_model(statement: Statement) -> bool:
         head = head.factors[0]
     return (
         isinstance(head, n.Symbol)
-        and head.name in ("y", "f", "h", "g")
+        and head.name in ("y", "t", "f", "h", "g")
         and isinstance(last, n.Term)
         and any(s.name == INPUT.name and not s.accent for s in symbols(last))
     )

@@ -11,7 +11,7 @@ from symridge.homework.grading.arithmetic import Arithmetic, Swap, agree, widene
 from symridge.homework.grading.meanings import Meanings, Values, is_a_name
 from symridge.homework.grading.naming import name_of
 from symridge.homework.grading.statements import Statement
-from symridge.homework.grading.task import BUDGET, Task, exact, term_of
+from symridge.homework.grading.task import Task, exact, term_of
 from symridge.homework.grading.values import fitted_line, is_model
 from symridge.homework.key import Part
 from symridge.numeric import values as v
@@ -112,7 +112,7 @@ class Working:
     def _spread(self, true: Plain, taken: Plain) -> Iterator[Swap]:
         """A wrong sum, such as Σxy, is also a wrong entry of XᵀX or Xᵀy."""
         yield true, taken
-        moments = (self.task.true(term_of(each)) for each in ("X^T X", "X^T y"))
+        moments = (self.task.true(self.task.term(each)) for each in ("X^T X", "X^T y"))
         for whole in moments if v.dimensions(true) == v.dimensions(taken) == (1, 1) else ():
             entries = [] if whole is None else whole.entries()
             hits = [k for k, entry in enumerate(entries) if entry == true[0, 0]]
@@ -124,7 +124,7 @@ class Working:
         """λ = 0, or a budget that is used up, is tried whether or not it turns out to hold."""
         sides = [symbols(side) for side in statement.terms[:2]]
         others = {symbol.name for side in sides for symbol in side} - {self.task.letter}
-        is_tight = self.task.has_budget and all(sides) and others == {BUDGET.name}
+        is_tight = self.task.has_budget and all(sides) and others == {self.task.name("s")}
         is_tight = is_tight and [sign.relation for sign in statement.signs[:1]] == ["="]
         return is_tight or self.meanings.sets_no_penalty(statement)
 
