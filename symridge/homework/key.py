@@ -83,6 +83,8 @@ class Question:
     parts: tuple[Part, ...] = ()
     draw: int = 0
     """Which of the student's random draws this is. Those before it repeated another's answer."""
+    quantities: tuple[str, ...] = ()
+    """Equations for what lies on the way to the answers. A name may have several meanings."""
     letters: Mapping[str, str] = field(default_factory=dict)
     """The course's letter for each usual one that the sheet writes otherwise, in LaTeX."""
 

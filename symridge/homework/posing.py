@@ -94,6 +94,8 @@ class Posed:
     main: int = 0
     """The part whose answer is the key's `answer`."""
     multiplier: str | None = None
+    quantities: tuple[Sentence, ...] = ()
+    """The usual names of what students work out on the way, each equal to its formula."""
 
 
 def prose(*texts: str | Sentence) -> Paragraph:

@@ -94,10 +94,11 @@ class SetQuestion:
             title=self.title,
             points=self.item.points,
             objective="" if posed.objective is None else portable(posed.objective),
-            given=tuple(in_latex(fact).replace("$", "") for fact in posed.given),
+            given=_bare(posed.given),
             setup=in_latex(opening + posed.setup),
             parts=parts,
             draw=self.draw,
+            quantities=_bare(posed.quantities),
             letters=self._letters(),
         )
 
@@ -117,6 +118,10 @@ def _part(label: str, ask: Ask) -> Part:
         "" if ask.formula is None else portable(ask.formula),
         tuple(map(portable, ask.steps)),
     )
+
+
+def _bare(texts: Sequence[Sentence]) -> tuple[str, ...]:
+    return tuple(in_latex(text).replace("$", "") for text in texts)
 
 
 def _exact(answer: tuple[str, ...] | Term | Claim) -> tuple[str, ...]:

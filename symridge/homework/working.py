@@ -100,6 +100,7 @@ class Working(Worked):
         self.theory, self.drawn, self.brief = theory, drawn, brief
         self.rows = drawn.numbers["X"].nrows() if "X" in drawn.numbers else 1
         self.asks: list[Ask] = []
+        self.quantities: list[Sentence] = []
 
     @property
     def added(self) -> fmpq:
@@ -172,6 +173,10 @@ class Working(Worked):
         body = None if by is None else self.read(by)
         self.asks.append(Ask(words(text), whole, "numbers", _exact(result), (), entries, body))
 
+    def expect(self, name: str, *formulas: str) -> None:
+        """Numbers that a student gives for this name must be those of one of the formulas."""
+        self.quantities += (words(f"${name} = {each}$") for each in formulas)
+
     def stated(self, lead: str, objective: str) -> list[Block]:
         """The objective in full, and then the numbers."""
         rows = f" $n = {self.rows}$ and" * (symbol("n") in symbols(self.theory.term(objective)))
@@ -231,7 +236,7 @@ class Working(Worked):
         return Posed(
             title, tuple(statement), tuple(asks), solution, words(setup),
             {**self.board.context.shapes, **entries}, self.theory.term(objective), tuple(facts),
-            self.drawn.numbers, main,
+            self.drawn.numbers, main, quantities=tuple(self.quantities),
         )  # fmt: skip
 
 

@@ -15,7 +15,8 @@ FORMAT_1 = r"""{"format": 1, "title": "Week 3", "seed": "5", "settings": {"instr
    "points": 2.5, "objective": "", "given": ["\\lambda > 0"], "setup": "Let $\\lambda = 1$.",
    "parts": [{"label": "a", "name": "\\hat{\\theta}", "kind": "numbers", "exact": ["4/5", "19/15"],
      "alternatives": [{"convention": "a free intercept", "exact": ["4/3", "1"]}],
-     "entries": [], "formula": "", "steps": []}], "draw": 0, "letters": {"n": "N"}}]}]}"""
+     "entries": [], "formula": "", "steps": []}], "draw": 0,
+   "quantities": [], "letters": {"n": "N"}}]}]}"""
 
 
 def opened(tmp_path, text, encoding="utf-8"):

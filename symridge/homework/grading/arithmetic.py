@@ -126,6 +126,18 @@ class Arithmetic:
                 return self(n.Norm(inner))
             case n.Power(n.Bars(inner), exponent) if is_vector(self(inner)):
                 return self(n.Power(n.Norm(inner), exponent))
+            case n.Entry(inner, (n.Number() as row, n.Number() as place)) if (
+                min(row.value, place.value) >= 1
+            ):
+                return v.scalar(self(inner)[int(row.value) - 1, int(place.value) - 1])
+            case n.Apply("diag", (inner,)) if not is_vector(matrix := self(inner)):
+                size = matrix.nrows()
+                return v.from_entries(size, 1, [matrix[k, k] for k in range(size)])
+            case n.Apply("diag", items):
+                entries = [entry for item in items for entry in self(item).entries()]
+                places = range(len(entries))
+                cells = [entries[i] * (i == j) for i in places for j in places]
+                return v.from_entries(len(entries), len(entries), cells)
             case n.Apply("E" | "Var" | "Cov" | "Bias"):
                 pass
             case _ if isinstance(term, _OF_OPERANDS):

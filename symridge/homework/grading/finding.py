@@ -88,7 +88,7 @@ class _Finder:
 
     def _candidates(self, statement: Statement, value: Value) -> list[Part]:
         task = self.task
-        if self._is_data(value):
+        if self._is_data(statement, value):
             return []
         if value.name and (kin := task.kin(value.name)):
             return kin
@@ -113,8 +113,10 @@ class _Finder:
         is_short = wording.length(sentence) < 5
         return sized if wording.announces(sentence) or (is_led_to and is_short) else []
 
-    def _is_data(self, value: Value) -> bool:
-        """Whether it only copies a vector from the sheet."""
+    def _is_data(self, statement: Statement, value: Value) -> bool:
+        """Whether it only copies a vector, or an entry such as y₁, from the sheet."""
+        if len(value) == 1 and statement.head in self.task.meanings:
+            return agree(value.exact, self.arithmetic(statement.terms[0]))
         copies = (each for each in self.task.meanings.values() if not isinstance(each, n.Term))
         wanted = (exact(part.exact) for part in self.task.numeric)
         return (

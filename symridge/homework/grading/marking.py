@@ -21,7 +21,7 @@ from symridge.homework.grading.working import lines_of
 from symridge.homework.key import Question
 
 _QUESTION_IN_NAME = re.compile(r"(?i)(?<![a-z])(?:q|question|problem)[ _-]?(\d\d?)(?!\d)")
-_ADVICE_ON_OPTIONS = re.compile(r" If [^.]* --[^.]*\.$")
+_ADVICE_ON_OPTIONS = re.compile(r" If [^.]* --[^.]*\.$|; --[^;]*")
 """Those of `check`, which `grade` does not have."""
 _MOST_STEPS = 200
 """Those of one question that a feedback page shows."""
@@ -98,6 +98,7 @@ def _placed(step: Step, file: File) -> Step:
     """With the file's name alone, since the page goes to the student."""
     name = type(file.path)(file.name.name)
     step.place = replace(step.place, path=name)
+    step.grounds = _ADVICE_ON_OPTIONS.sub("", step.grounds)
     step.cause = step.cause and replace(step.cause, path=name)
     return step
 

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial, reduce
 
 from symridge.homework.grading.answers import first_index
-from symridge.homework.grading.arithmetic import Arithmetic
+from symridge.homework.grading.arithmetic import Arithmetic, agree
 from symridge.homework.grading.naming import LEAST_SQUARES, Name, name_of
+from symridge.homework.grading.quantities import as_entry
 from symridge.homework.grading.statements import Statement
-from symridge.homework.grading.task import ROOT_LETTERS, Task, exact
+from symridge.homework.grading.task import Task, exact
+from symridge.homework.grading.unknowns import root_letters
 from symridge.homework.key import Part
 from symridge.inference.habits import OBJECTIVES
 from symridge.numeric import values as v
@@ -25,6 +27,15 @@ type Values = Mapping[Part, Plain]
 def is_a_name(side: object) -> bool:
     """A symbol or a word, perhaps with an argument."""
     return isinstance(side, n.Symbol | n.Words | n.Multiply) and name_of(side) is not None
+
+
+def likeliest(formulas: Sequence[n.Term], numbers: n.Term, arithmetic: Arithmetic) -> n.Term:
+    """The formula that comes to the numbers, or else the first."""
+    written, values = replace(arithmetic, rounded=True)(numbers), map(arithmetic.value, formulas)
+    pairs = zip(formulas, values, strict=True)
+    return next(
+        (f for f, value in pairs if value is not None and agree(value, written)), formulas[0]
+    )
 
 
 @dataclass
@@ -54,11 +65,18 @@ class Meanings:
         if task.start:
             found.append(replace(found[0], meanings={**known, n.Symbol(task.letter): task.start}))
         for root in task.eigenvalues if part is None else ():
-            roots: dict[n.Term, n.Term] = {
-                n.Symbol(letter): rational(root) for letter in ROOT_LETTERS
-            }
+            roots = dict.fromkeys(self.roots, rational(root))
             found.append(replace(found[0], meanings={**known, **roots}))
         return found
+
+    @cached_property
+    def roots(self) -> set[n.Term]:
+        """The letters that stand for an eigenvalue."""
+        return root_letters(self.task, self.statements)
+
+    @cached_property
+    def _written(self) -> list[n.Symbol]:
+        return symbols(*(term for statement in self.statements for term in statement.terms))
 
     def anywhere(self) -> Arithmetic | None:
         """With coefficients that solve nothing, for what must hold at every point."""
@@ -103,6 +121,10 @@ class Meanings:
             return (
                 function not in self.functions and self.functions.setdefault(function, body) is body
             )
+        if head in self.roots and self._is_solved_for(head):
+            return False
+        if (formulas := self.task.formulas_for(head)) and head not in self.defined:
+            return self._takes_usual_name(head, body, formulas, arithmetic)
         if head in self.defined:
             works_it_out = symbols(self.defined[head]) and not symbols(body)
             if works_it_out or head in symbols(body):
@@ -112,6 +134,22 @@ class Meanings:
         self.defined[head] = body
         return True
 
+    def _is_solved_for(self, letter: n.Term) -> bool:
+        firsts = (each.terms[0] for each in self.statements if each.terms and each.signs)
+        return any(first != letter and letter in symbols(first) for first in firsts)
+
+    def _takes_usual_name(
+        self, name: n.Term, body: n.Term, formulas: Sequence[n.Term], arithmetic: Arithmetic
+    ) -> bool:
+        """A formula may give K any meaning, but bare numbers must fit a usual one."""
+        if name in self.task.meanings or not isinstance(name, n.Symbol):
+            return False
+        if symbols(body):
+            self.defined[name] = body
+            return True
+        self.defined[name] = likeliest(formulas, body, arithmetic)
+        return False
+
     def _meaning(self, meant: Part | None, values: Values, term: n.Term) -> n.Term | Plain | None:
         task = self.task
         if isinstance(term, n.IndexSum) and task.points and not term.product:
@@ -120,6 +158,10 @@ class Meanings:
             return self._slopes(term, meant, values)
         if (function := self._function(term) or term) in self.functions:
             return self.functions[function]
+        if formulas := task.formulas_for(term):
+            return formulas[0]
+        if entry := as_entry(term, task, self._written):
+            return entry
         if not isinstance(term, n.Symbol | n.Words | n.Multiply | n.Entry):
             return None
         if (name := name_of(term)) is None:

@@ -15,6 +15,8 @@ QUESTION = (
 
 _OPENING = r"^(?P<opening>[ \t]*(?:(?:#+|[-*]) +)?(?:\*\*|\\textbf\{)?)"
 _LETTER = r"(?:[ .]{0,2}\((?P<letter>[a-h])\)|\.?(?P<joined>[a-h])\b\)?)"
+_NO_SUM = r"(?!(?<=\d[a-h]) *(?:[+=]|[-−] *\d*[a-z]\b(?! *[=≈] *[(\[])))"
+"""The 8a of 8a + 2b = 3 is no heading."""
 _LABEL = "(?i:ridge|o?ls|pen|penali[sz]ed|free|reg|new|old|true)"
 _NUMBER = r"[-−]?(?:\d+(?:\.\d*)?|\.\d+)(?:/\d+|e[-+]?\d+)?"
 _SPACED = re.compile(rf"(?<![\\\w]\\)\[\s*(?:(?>{_NUMBER})[\s;,]*+){{2,}}+\]")
@@ -85,12 +87,12 @@ _REWRITES: list[tuple[str, str | Replacement]] = [
     (layouts.MARKDOWN_TABLE, layouts.markdown_table),
     (layouts.LATEX_TABLE, layouts.latex_table),
     (rf"{_OPENING}{QUESTION}{_LETTER}?[.:)]?", _heading),
-    (rf"{_OPENING}\(?(?P<item>\d\d?)(?:{_LETTER}[.:]?|[.)])(?=[ \t*}}]|$)", _heading),
+    (rf"{_OPENING}\(?(?P<item>\d\d?)(?:{_LETTER}[.:]?|[.)]){_NO_SUM}(?=[ \t*}}]|$)", _heading),
     (rf"{_OPENING}(?:\(?(?P<letter>[a-h])\)|(?P<joined>[a-h])\.)(?=[ \t*}}:]|$)", _part),
     (rf"{_OPENING}(?P<mark>i{{1,3}}|[A-C])\)(?=[ \t*}}:]|$)", _numbered_part),
     (r"(?<=[A-Za-z]{3}) ?(?:->|→)(?= ?[(\[]?[-−]?\d)", ":"),
     (r"(?<=:)(?: +[-−]?\d+\.\d+){2,}+(?= *\r?$)", lambda m, _: " " + ", ".join(m[0].split())),
-    (r"(?<!\\)\b(alpha|sigma)(\d)\b", lambda match, _: f"{match[1]}_{match[2]}"),
+    (r"(?<![A-Za-z\\_^])(?<!frac )(alpha|sigma|[abfhuvw])(\d)\b", lambda m, _: f"{m[1]}_{m[2]}"),
     (r"(?<=[\d)\]$.,;]) +\(([b-e])\)(?= +[^\s=+*/)-])", keeping(1, " ; Part ", ":")),
     (r"(?<=: )\(?([a-h])\)(?= )", keeping(1, "Part ", ":")),
     (r"\bXt(?=[Xy]\b)", "X^T "),

@@ -13,8 +13,10 @@ from symridge.check.reading.prose import plain_words
 from symridge.check.reading.source import Source
 from symridge.homework.grading import wording
 from symridge.homework.grading.arithmetic import Arithmetic, agree
+from symridge.homework.grading.eigenvectors import with_a_name
 from symridge.homework.grading.letters import in_sheet_letters
 from symridge.homework.grading.naming import Name
+from symridge.homework.grading.quantities import named_by_words
 from symridge.homework.grading.respelling import ITEM, QUESTION
 from symridge.homework.grading.statements import Statement, statements_in
 from symridge.homework.grading.task import Task, exact
@@ -52,7 +54,11 @@ class Section:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        return [_as_equations(s, self.task) for s in statements_in(self.passages, self.source)]
+        task, found = self.task, list[Statement]()
+        for statement in statements_in(self.passages, self.source):
+            named = with_a_name(named_by_words(statement, task), found[-1] if found else None, task)
+            found.append(_as_equations(named, task))
+        return found
 
     @cached_property
     def abbreviations(self) -> dict[n.Term, n.Term]:

@@ -19,12 +19,15 @@ type Passages = Sequence[Prose | Formula]
 
 _NUMBER = r"[-−]?(?:\d+(?:\.\d+)?(?:[ ]?/[ ]?\d+)?|[½¼¾⅓⅔])"
 _LIST = rf"{_NUMBER}(?:(?:[ ]?[,;][ ]?|[ ]and[ ]){_NUMBER})+"
+_ROW = rf"[(\[]\ ?{_LIST}\ ?[)\]]"
 _SUM = r"[-−\d(][-−+*/·×^\d.()\ ]{0,80}+"
 _IN_WORDS = re.compile(
-    rf"""(?P<vector> (?:\(?{_NUMBER}\)?\ ?[*·]?\ ?)? [(\[]\ ?{_LIST}\ ?[)\]] (?:\ ?/\ ?\d+|\^T|ᵀ)? )
+    rf"""(?P<vector> (?:\(?{_NUMBER}\)?\ ?[*·]?\ ?)?
+      (?: \[{_ROW}(?:,\ ?{_ROW})+\] | {_ROW} ) (?:\ ?/\ ?\d+|\^T|ᵀ)? )
     | (?: =|≈|:(?=\s) | \b(?:is|are|be|or|get|equals|about)\b
         | \b(?:maybe|perhaps|possibly|else|alternatively)\b
-        | \b(?i:intercept|slope)(?:\ of)?\b ) [ *]{{0,9}}
+        | \b(?i:intercept|slope|eigenvalues|factors|multiplier|variance|mse|df|freedom|determinant
+            |residuals|values|leverages)(?:\ of)?\b ) [ *]{{0,9}}
       (?P<plain> (?:{_SUM}=\ ?)* (?:{_LIST}|{_NUMBER}) )
       (?![\w×^/]|\.\d|\ ?[-+*(]\ ?[\d(]|\ [x×]\ ?\d)""",
     re.VERBOSE,

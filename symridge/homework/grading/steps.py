@@ -19,6 +19,8 @@ from symridge.terms import nodes as n
 from symridge.terms.claims import Claim
 from symridge.terms.tree import symbols, walk
 
+_NOT_SOLVED = "no answer solves this equation, but its letters may stand for something else"
+
 
 @dataclass(frozen=True, eq=False)
 class Judged:
@@ -47,6 +49,8 @@ def judged(section: Section, lines: Sequence[Line]) -> list[Judged]:
         if line.verdict:
             found.append(Judged(line.statement, _step(section, line), line))
         elif step := algebra.get(_span(line)):
+            if line.has_unknowns and not (step.verdict.passed or step.verdict == Verdict.GIVEN):
+                step = Step(step.place, Verdict.UNCHECKED, _NOT_SOLVED, step.content)
             found.append(Judged(line.statement, step))
     return sorted(found, key=lambda each: (each.step.line, each.step.column))
 
@@ -88,6 +92,8 @@ def _step(section: Section, line: Line) -> Step:
     verdict, grounds = line.verdict, "by the numbers of the sheet"
     if line.is_by_convention:
         verdict, grounds = Verdict.GIVEN, "under the other convention"
+    elif verdict == Verdict.UNCHECKED:
+        grounds = "this does not fit the sheet's eigenvalues, but may mean something else"
     elif verdict == Verdict.GIVEN:
         grounds = "taken as written"
     elif verdict == Verdict.PROVED and claim and symbols(claim.left) and symbols(claim.right):

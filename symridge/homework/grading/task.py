@@ -1,6 +1,7 @@
 """A question of the key, read into terms and numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any
@@ -19,6 +20,7 @@ from symridge.homework.grading.naming import (
 from symridge.homework.key import Part, Question
 from symridge.inference.prose.given import read_given
 from symridge.inference.statements import Statement
+from symridge.notation.formulas import read_formulas
 from symridge.notation.latex import to_latex
 from symridge.notation.passages import Formula, Passage
 from symridge.notation.reader import read_term
@@ -161,6 +163,7 @@ class Task:
             known.setdefault(self.term("y"), exact(question.y))
             known.setdefault(n.Symbol("Y"), exact(question.y))
             known[self.term(r"\bar y")] = _mean(question.y)
+            known |= {self.term(f"y_{k}"): exact([y]) for k, y in enumerate(question.y[:9], 1)}
         if question.lam is not None and not self.has_budget:
             known.setdefault(self.penalty, exact([question.lam]))
             if isinstance(self.penalty, n.Power):
@@ -174,11 +177,32 @@ class Task:
         return known
 
     def equations(self) -> Iterator[tuple[n.Term, n.Term]]:
-        for formula in self.setup:
-            if isinstance(formula, Formula) and [s.relation for s in formula.signs[:1]] == ["="]:
-                left, right = formula.sides[:2]
-                if isinstance(left, n.Term) and isinstance(right, n.Term):
-                    yield left, right
+        return _equations(self.setup)
+
+    @cached_property
+    def quantities(self) -> dict[n.Term, list[n.Term]]:
+        """What each usual name may stand for."""
+        found = defaultdict(list)
+        passages = (each for text in self.question.quantities for each in read_formulas(text))
+        for left, right in _equations(passages):
+            found[self.undecorated(left)].append(right)
+        return dict(found)
+
+    def undecorated(self, term: n.Term) -> n.Term:
+        """Ĥ, H_λ and H(λ) are H, and Cov(θ̂) is Var(θ)."""
+        match term:
+            case n.Symbol(letter, sub) if (name := name_of(term)) and name.entry is None:
+                is_bare = name.label in ("", RIDGE) or sub == self.name(r"\lambda")
+                return n.Symbol(letter) if is_bare else term
+            case n.Multiply((n.Symbol("H") as head, argument)) if argument.brackets:
+                return self.undecorated(head) if argument == self.penalty else term
+            case n.Apply(operator, (n.Symbol() as inner,)):
+                return n.Apply("Var" if operator == "Cov" else operator, (self.undecorated(inner),))
+        return term
+
+    def formulas_for(self, name: n.Term) -> Sequence[n.Term]:
+        """The likeliest first."""
+        return self.quantities.get(self.undecorated(name), ()) if self.quantities else ()
 
     @cached_property
     def points(self) -> list[tuple[Fraction, Fraction]]:
@@ -204,6 +228,14 @@ class Task:
     def true(self, term: n.Term) -> Plain | None:
         answers = {term_of(part.name): exact(part.exact) for part in self.numeric}
         return Arithmetic({**self.meanings, **answers}).value(term)
+
+
+def _equations(passages: Iterable[Passage]) -> Iterator[tuple[n.Term, n.Term]]:
+    for formula in passages:
+        if isinstance(formula, Formula) and [s.relation for s in formula.signs[:1]] == ["="]:
+            left, right = formula.sides[:2]
+            if isinstance(left, n.Term) and isinstance(right, n.Term):
+                yield left, right
 
 
 def _matrix(numbers: Any) -> Plain:

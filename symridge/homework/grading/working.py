@@ -6,12 +6,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from symridge.homework.grading import eigenvectors
 from symridge.homework.grading.answers import Answers
 from symridge.homework.grading.arithmetic import Arithmetic, Swap, agree, widened
 from symridge.homework.grading.meanings import Meanings, Values, is_a_name
 from symridge.homework.grading.naming import name_of
 from symridge.homework.grading.statements import Statement
 from symridge.homework.grading.task import Task, exact, term_of
+from symridge.homework.grading.unknowns import by_its_roots, solutions, unknowns_in
 from symridge.homework.grading.values import fitted_line, is_model
 from symridge.homework.key import Part
 from symridge.numeric import values as v
@@ -47,6 +49,8 @@ class Line:
     """For a slip, the values that the student has had wrong since; the latest first."""
     is_by_convention: bool = False
     """Whether it holds only under the convention of the student's answer."""
+    has_unknowns: bool = False
+    """Whether it may be an equation to solve, which no counterexample makes wrong."""
 
     @property
     def relation(self) -> str:
@@ -85,6 +89,8 @@ class Working:
             lines = lines_of(statement)
             if defines or (part is None and self._is_a_case(statement)):
                 lines[0].verdict = Verdict.GIVEN
+            if lines and part is None:
+                lines[0].verdict = eigenvectors.verdict_on(statement, self.task) or lines[0].verdict
             if is_model(statement):
                 self._model(lines, part)
             else:
@@ -147,6 +153,7 @@ class Working:
         anchor: object = lines[0].statement.sides[0]
         is_taken = anchor in self.task.meanings or arithmetic.value(anchor) is None
         is_named = part in self.task.kin(name_of(anchor)) or isinstance(anchor, n.Derivative)
+        is_taken |= isinstance(anchor, n.Apply) and anchor.operator == "Var" and bool(part)
         if part and (is_taken or isinstance(anchor, n.Derivative)) and is_named:
             # The student's name for the answer has another meaning, or none.
             anchor = term_of(part.name)
@@ -173,6 +180,10 @@ class Working:
             if any(map(holds, [anywhere] if anywhere else readings)):
                 line.verdict = Verdict.PROVED
             return
+        if part is None and line.relation in _EQUALS and not holds(readings[0]):
+            line.verdict = self._solving(line, left, right, readings[0])
+            if line.verdict:
+                return
         false = []
         for reading in readings:
             if outcome := holds(reading):
@@ -202,6 +213,29 @@ class Working:
         line.verdict = Verdict.CARRIED if line.cause else Verdict.WRONG
         (line.cause or line).swaps[:0] = swaps
         self.slips += [line] * (line.cause is None)
+
+    def _solving(
+        self, line: Line, left: object, right: object, reading: Arithmetic
+    ) -> Verdict | None:
+        """On an equation in unknowns of the student's own, where its roots decide it."""
+        if not isinstance(left, n.Term) or not isinstance(right, n.Term):
+            return None
+        unknowns, roots = unknowns_in(reading, left, right), self.meanings.roots
+        letters = unknowns or list(roots.intersection(_nodes(n.Term, left)))
+        if roots and len(letters) == 1:
+            verdict = by_its_roots(left, right, letters[0], reading, self.task.eigenvalues)
+            if verdict == Verdict.WRONG and letters[0] not in roots:
+                return Verdict.UNCHECKED
+            if verdict == Verdict.PROVED and _nodes(n.Power, left):
+                roots.add(letters[0])
+            if verdict or letters[0] in roots:
+                return verdict
+        for solution in solutions(unknowns, self.task):
+            solved = replace(reading, meanings={**reading.meanings, **solution})
+            if holds := _holds(left, "=", right, solved):
+                return Verdict.PROVED
+            line.has_unknowns |= holds is not None
+        return None
 
 
 def _worlds(slip: Line, readings: Sequence[Arithmetic]) -> Iterator[Arithmetic]:

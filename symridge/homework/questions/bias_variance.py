@@ -107,6 +107,11 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     work.ask(f"Find the bias $b = {BIAS}$.", "b", bias)
     work.ask(rf"Find the total variance $v = \operatorname{{tr}}({COVARIANCE})$.", "v", variance)
     work.ask(f"Find the mean squared error ${MSE} = {ERROR}$.", MSE, total)
+    spread = rf"\sigma^2 {inverse} X^T X {inverse}"
+    work.expect(COVARIANCE, spread, variance)
+    work.expect("V", spread, variance)
+    work.expect(rf"\mathbb{{E}}[{RIDGE}]", f"{inverse} X^T X {TRUE}")
+    work.expect(rf"\operatorname{{Bias}}({RIDGE})", bias)
 
     objective = scale.objective
     lead = (

@@ -83,6 +83,8 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
         _dual(scale),
     )
     work.ask(f"Find ${RIDGE}$.", RIDGE, combined)
+    for name in "KG":
+        work.expect(name, "X X^T", matrix, f"({matrix})^{{-1}}", "X^T X")
     objective = scale.objective
     lead = "These data have more features than observations. Ridge regression minimises"
     setup = (

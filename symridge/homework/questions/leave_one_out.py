@@ -109,6 +109,8 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
         "square from $J$ and changes nothing else. Find the vector $e$ without fitting again.",
         "e",
     )
+    work.expect("H", hat)
+    work.expect("h", r"\operatorname{diag}(H)")
     objective = scale.objective
     statement = work.stated(f"The ridge estimator ${RIDGE}$ minimises", objective)
     setup = (
