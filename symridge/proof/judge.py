@@ -1,6 +1,7 @@
 """The judge: refute first, then prove, and otherwise test more widely."""
 
 from collections.abc import Sequence
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from time import thread_time
@@ -17,7 +18,7 @@ from symridge.proof.rounding import RoundingRefuter, rounded_side
 from symridge.proof.signs import Sign, is_invertible, sign
 from symridge.proof.verdict import Counterexample, Judgement, Verdict
 from symridge.terms import nodes as n
-from symridge.terms.build import ZERO, is_zero, subtract
+from symridge.terms.build import TWO, ZERO, is_zero, subtract
 from symridge.terms.claims import Claim, Has, Property
 from symridge.terms.context import Context, terms_of
 from symridge.terms.meaning import shape_of
@@ -115,13 +116,20 @@ def _is_closed(refuter: Refuter) -> bool:
     return not refuter.sampler.free and not refuter.sampler.names
 
 
+def _has_cases(nodes: Collection[n.Term]) -> bool:
+    """A root or a norm hides a sign, as |a| does, unless it is squared."""
+    squared = {node.base for node in nodes if isinstance(node, n.Power) and node.exponent == TWO}
+    return any(
+        (isinstance(node, n.Bars | n.Root | n.Norm) and node not in squared)
+        or (isinstance(node, n.Apply) and node.operator in _PIECEWISE)
+        or (isinstance(node, n.Power) and isinstance(node.exponent, n.Divide))
+        for node in nodes
+    )
+
+
 def _search_widely(refuter: Refuter) -> bool:
     """An equation between functions that are defined by cases can fail on a small set too."""
-    claim = refuter.claim
-    by_cases = any(
-        isinstance(node, n.Bars) or (isinstance(node, n.Apply) and node.operator in _PIECEWISE)
-        for node in refuter.sampler.nodes
-    )
+    claim, by_cases = refuter.claim, _has_cases(refuter.sampler.nodes)
     if isinstance(claim, Claim) and claim.relation in "=≈" and not by_cases:
         return refuter.search(FOR_EQUATIONS, varied=True) or refuter.search_far()
     return (

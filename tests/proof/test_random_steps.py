@@ -76,6 +76,8 @@ def test_the_prover_alone_proves_no_false_step(trials):
         "T(u)*X*(0.5*T(X)*y + 0.2*w) == T(u)*X*(0.5*T(X)*y + 0.1*w)",
         "grad(0.1*norm(w)**2, w) == (1/10)*w",
         "det(-H) == det(H)",
+        "norm(T(w)*v*det(H)*v) + a == T(w)*v*det(H)*norm(v) + a",
+        "sqrt((T(w)*v*det(H))**2) + a == T(w)*v*det(H) + a",
         "norm(T(X)*y) <= 3*norm(T(X)*y, inf)",
         "0.5*det(-S) == 0.5*det(S)",
         "norm((0.5*T(X)*y + 0.2*w)*det(H))**2 == norm(((1/2)*T(X)*y + 0.1*w)*det(H))**2",
