@@ -144,7 +144,7 @@ def _write(
         for each in printed:
             if each.variant.id in kept:
                 plan.require_unchanged(folder, kept[each.variant.id], each.variant)
-        key = replace(key, variants=tuple(kept.get(p.variant.id, p.variant) for p in printed))
+        key = replace(key, variants=tuple(plan.recorded(p.variant, kept) for p in printed))
         files = [file for order in orders for file in order.files]
         stale = [Path(MOODLE_NAME)] * bool(added)
         stale += [f for v in earlier if force for f in files_of(plan.student_of(v), SUFFIXES)]

@@ -98,7 +98,7 @@ class Variant:
     file: str = ""
     """The name of its sheet and solution without a suffix: the id, made safe for any system."""
     printed: tuple[tuple[str, ...], ...] = ()
-    """The fingerprints of its sheet's paragraphs, as Markdown and as LaTeX."""
+    """The fingerprints of its sheet's paragraphs, for each format that can be typed into."""
 
 
 @dataclass(frozen=True)

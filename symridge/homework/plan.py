@@ -1,6 +1,7 @@
 """What a run keeps of the homework that is in its folder already."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from symridge.errors import SymridgeError
@@ -57,6 +58,12 @@ def require_same(folder: Folder, old: Key, new: Key, students: Sequence[Student]
                 f"{quoted(twin.id)} of {folder.path}. Correct the roster, or pass --force to give "
                 "that student a new sheet."
             )
+
+
+def recorded(new: Variant, kept: Mapping[str, Variant]) -> Variant:
+    """A variant that is kept gains only the fingerprints of its new sheets."""
+    old = kept.get(new.id, new)
+    return replace(old, printed=tuple(sorted({*old.printed, *new.printed})))
 
 
 def require_unchanged(folder: Folder, old: Variant, new: Variant) -> None:

@@ -1,14 +1,16 @@
 """Fingerprints of a sheet's paragraphs, by which `grade` tells them from a student's own text."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 from zlib import crc32
 
-UNTELLING = re.compile(r"[\s\\]+")
-"""What an editor may change as it wraps lines or tidies escapes."""
-QUESTION_HEADING = re.compile(r"(?:#+ |\\\w*section\*?\{)Question (\d+)\b")
+type Fingerprints = tuple[str, ...]
+"""Of one file: for what stands above the questions, and then for each of them."""
 
+EDITABLE = ".md", ".tex"
+
+_UNTELLING = re.compile(r"[\s\\]+")
+_QUESTION_HEADING = re.compile(r"(?:#+ |\\\w*section\*?\{)Question (\d+)\. ")
 _BREAK = re.compile(r"\n\s*\n")
 
 
@@ -17,24 +19,28 @@ class Fingerprint(NamedTuple):
     checksum: int
 
     @classmethod
-    def of(cls, telling: str) -> Fingerprint:
-        return cls(len(telling), crc32(telling.encode(errors="replace")))
+    def of(cls, characters: str) -> Fingerprint:
+        return cls(len(characters), crc32(characters.encode(errors="replace")))
 
     def __str__(self) -> str:
         return f"{self.length}:{self.checksum:08x}"
 
 
-def fingerprints(sheet: str) -> tuple[str, ...]:
-    """For what stands above the questions, and then for each of them."""
-    body = sheet.rpartition(r"\begin{document}")[2].partition(r"\endgroup")[0]
+def telling(text: str) -> str:
+    """Without what an editor may change as it wraps lines or tidies escapes."""
+    return _UNTELLING.sub("", text)
+
+
+def fingerprints(sheet: str) -> Fingerprints:
+    body = sheet.split(r"\begin{document}", 1)[-1].rsplit(r"\endgroup", 1)[0]
     sections: list[list[str]] = [[]]
     for paragraph in filter(None, map(str.strip, _BREAK.split(body))):
-        if QUESTION_HEADING.match(paragraph):
+        if (heading := _QUESTION_HEADING.match(paragraph)) and int(heading[1]) == len(sections):
             sections.append([])
-        sections[-1].append(str(Fingerprint.of(UNTELLING.sub("", paragraph))))
+        sections[-1].append(str(Fingerprint.of(telling(paragraph))))
     return tuple(map(" ".join, sections))
 
 
-def read_fingerprints(section: str) -> Iterator[Fingerprint]:
-    for length, checksum in re.findall(r"(\d{1,9}):([0-9a-f]{8})", section):
-        yield Fingerprint(int(length), int(checksum, 16))
+def read_fingerprints(section: str) -> list[Fingerprint]:
+    found = re.findall(r"([1-9]\d{0,8}):([0-9a-f]{8})", section)
+    return [Fingerprint(int(length), int(checksum, 16)) for length, checksum in found]

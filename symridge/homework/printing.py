@@ -10,6 +10,7 @@ from symridge.homework import moodle
 from symridge.homework.dealing import Dealer
 from symridge.homework.folder import SHEETS, by_tex
 from symridge.homework.key import Variant
+from symridge.homework.printed import EDITABLE, fingerprints
 from symridge.homework.questions import question_type
 from symridge.homework.sheets import Paper, SetQuestion
 from symridge.homework.students import Student
@@ -50,7 +51,10 @@ def _print(dealer: Dealer, orders: Sequence[Order], folder: Path) -> list[Printe
         for file in order.files:
             document = paper.sheet if file.parent.name == SHEETS else paper.solution
             save(document(by_tex(file.suffix)), folder / file)
-        printed.append(Printed(paper.variant(), list(map(moodle.cloze, paper.questions))))
+        sheets = (f for f in order.files if f.parent.name == SHEETS and f.suffix in EDITABLE)
+        texts = ((folder / sheet).read_text(encoding="utf-8") for sheet in sheets)
+        variant = paper.variant(tuple(map(fingerprints, texts)))
+        printed.append(Printed(variant, list(map(moodle.cloze, paper.questions))))
     return printed
 
 

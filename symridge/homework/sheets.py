@@ -9,14 +9,13 @@ from typing import Any
 from flint import fmpq_mat
 
 from symridge.derivation.steps import Derivation, Expression
-from symridge.document.formats import render
 from symridge.document.mapping import map_terms, terms_in
 from symridge.document.model import Block, Document, Heading, Paragraph, Sentence, listed
 from symridge.document.remembering import by_identity
 from symridge.homework.key import Alternative, Part, Question, Variant
 from symridge.homework.paper import LAMBDA
 from symridge.homework.posing import Ask, Posed, in_latex, portable, value_of
-from symridge.homework.printed import fingerprints
+from symridge.homework.printed import Fingerprints
 from symridge.homework.spec import Item, Spec
 from symridge.homework.students import Student, for_tex
 from symridge.notation.unicode import to_unicode
@@ -145,10 +144,8 @@ class Paper:
     student: Student
     questions: Sequence[SetQuestion]
 
-    def variant(self) -> Variant:
+    def variant(self, printed: tuple[Fingerprints, ...] = ()) -> Variant:
         student, entries = self.student, tuple(question.entry() for question in self.questions)
-        sheets = render(self.sheet(), "markdown"), render(self.sheet(by_tex=True), "article")
-        printed = tuple(map(fingerprints, sheets))
         return Variant(student.id, entries, student.name, student.email, student.file, printed)
 
     def sheet(self, by_tex: bool = False) -> Document:

@@ -122,7 +122,11 @@ def _students(
     def is_read(handin: HandIn) -> bool:
         return bool(handin.files) and sum(file.size for file in handin.files) <= MAX_HANDIN_BYTES
 
-    calls = [(each.variant.questions, each.files) for each in handins if is_read(each)]
+    calls = [
+        (each.variant.questions, each.files, each.variant.printed)
+        for each in handins
+        if is_read(each)
+    ]
     results = _each(workers, "Grading", seconds, marked, calls)
     too_large = LimitError(f"The files are larger than {MAX_HANDIN_BYTES // 10**6} MB together.")
     shared = Counter(each.variant.id for each in handins)

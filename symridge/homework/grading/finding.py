@@ -211,7 +211,7 @@ class _Finder:
                 if any(each.part is part for each in self.found):
                     is_open = bool(rivals)
                 elif rivals and answer.statement in self.lettered:
-                    is_open = False
+                    is_open = fits and all(rival.is_labelled for rival in rivals)
                 if part is not answer.part and is_meant and is_open:
                     for each in group:
                         each.part = part

@@ -5,36 +5,41 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from symridge.check.reading.source import read_alone
 from symridge.check.report.steps import Step
 from symridge.errors import SymridgeError
 from symridge.homework.grading.formulas import formula_part, line_part
 from symridge.homework.grading.handins import File
 from symridge.homework.grading.numeric import numeric_parts
+from symridge.homework.grading.own_sheet import OwnSheet
 from symridge.homework.grading.proofs import proof_part
-from symridge.homework.grading.respelling import PICTURE, respelled
+from symridge.homework.grading.respelling import PICTURE
 from symridge.homework.grading.results import Outcome, PartResult, QuestionResult
 from symridge.homework.grading.sections import Section, sections_of
 from symridge.homework.grading.steps import judged
 from symridge.homework.grading.task import Task, parts_of
 from symridge.homework.grading.working import lines_of
 from symridge.homework.key import Question
+from symridge.homework.printed import Fingerprints
 
 _QUESTION_IN_NAME = re.compile(r"(?i)(?<![a-z])(?:q|question|problem)[ _-]?(\d\d?)(?!\d)")
 _ADVICE_ON_OPTIONS = re.compile(r" If [^.]* --[^.]*\.$|; --[^;]*")
 """Those of `check`, which `grade` does not have."""
+_CHANGED = "The printed text of the question was changed, so it was read as the student's."
 _MOST_STEPS = 200
 """Those of one question that a feedback page shows."""
 
 
-def marked(questions: Sequence[Question], files: Sequence[File]) -> list[QuestionResult]:
+def marked(
+    questions: Sequence[Question], files: Sequence[File], printed: Sequence[Fingerprints] = ()
+) -> list[QuestionResult]:
     tasks = list(map(Task, questions))
     readable = [file for file in files if not file.obstacle]
     unread: list[str] = []
     found = [unmarked(questions, Outcome.MISSING, "Nothing was handed in for this.")]
     for file in readable:
+        sheet = OwnSheet(printed)
         try:
-            source = read_alone(file.path, respelled)
+            source = sheet.read(file.path)
         except SymridgeError as error:
             cause = _ADVICE_ON_OPTIONS.sub("", str(error).replace(str(file.path), file.name.name))
             unread.append(f"{file.name.name} was not read. {cause}")
@@ -42,7 +47,8 @@ def marked(questions: Sequence[Question], files: Sequence[File]) -> list[Questio
         named = [int(number) for number in _QUESTION_IN_NAME.findall(file.name.stem)]
         only = named[0] if len(named) == 1 and named[0] <= len(tasks) else None
         sections = sections_of(source, tasks, only)
-        found.append([_question(k, each, file) for k, each in enumerate(sections, 1)])
+        results = [_question(k, each, file) for k, each in enumerate(sections, 1)]
+        found.append([_doubted(r, _CHANGED) if r.number in sheet.changed else r for r in results])
     merged = [_merged(versions) for versions in zip(*found, strict=True)]
     has_work = any(part.outcome != Outcome.MISSING for each in merged for part in each.parts)
     sources = {file.name.with_suffix("") for file in readable if has_work}
