@@ -1,7 +1,6 @@
 """The judge: refute first, then prove, and otherwise test more widely."""
 
-from collections.abc import Sequence
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from time import thread_time
