@@ -18,7 +18,7 @@ def tex_rows(rows: Sequence[Fitted], dialect: Dialect = PDFLATEX) -> str:
     """The body of an `align*` or an `aligned`; a lone row with no note needs neither."""
     aligned = needs_alignment(rows)
     lines = []
-    for left, right, note in rows:
+    for left, right, note, _ in rows:
         line = f"{box_latex(left, dialect)} {'&' * aligned}{box_latex(right, dialect)}".strip()
         lines.append(
             opening_row(line) + ("" if note is None else f" && {box_latex(note, dialect)}")

@@ -17,7 +17,7 @@ _PREAMBLE = r"""
 \setbeamercolor{alerted text}{fg=orange!75!black}
 """
 _TITLE = Page(WIDTH * 0.6)
-_HEIGHT, _WIDE_HEIGHT = 16.3, 15.0
+_HEIGHT, _WIDE_HEIGHT = 15.8, 14.6
 """In lines. This deck has no bars, so it holds more than a foreign one is sure to."""
 
 _MOST_IN_AN_OUTLINE = 8

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from symridge.document.model import Display, Line, Sentence, Table
 from symridge.errors import Span
-from symridge.notation.boxes import NOTHING, QUAD, Box, Glyph, Text, items_of, row
+from symridge.notation.boxes import NOTHING, QUAD, Box, Glyph, Grid, Text, items_of, row
 from symridge.notation.breaking import WORD_SPACE, Measure, dearer, wrap
 from symridge.notation.escaping import harmless
 from symridge.notation.layout import RELATIONS, layout
@@ -22,6 +22,8 @@ class Fitted(NamedTuple):
     left: Box
     right: Box
     note: Box | None = None
+    continues: bool = False
+    """Whether it is the rest of a line that was broken, or that line's note."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Medium:
     """Whether a long number overruns its line, so that it can be copied, rather than break."""
     stressed: Mapping[Line, Box] = field(default_factory=dict)
     """The right-hand sides in which a part is highlighted."""
+    before_note: float = 2
+    """The least space between a column of equations and their notes, in quads."""
 
     def lines(self, box: Box, room: float) -> list[Box]:
         return wrap(box, room, self.measure, self.whole_numbers)
@@ -63,11 +67,13 @@ class Medium:
         left_width, right_width = self._widths(sides)
         if any(line.note for line in display.lines):
             right_width = max(right_width, room / 2)
-        if left_width + right_width <= room or left_width <= room / 3:
-            groups = [self._hanging(side.left, side.right, room - left_width) for side in sides]
-        else:
-            groups = [self._flush(display.lines, at, room) for at in range(len(sides))]
-        return self._with_notes(groups, [line.note for line in display.lines], room)
+        fits, choices = left_width + right_width <= room, []
+        if fits or left_width <= room / 3:
+            choices.append([self._hanging(s.left, s.right, room - left_width) for s in sides])
+        if not fits and (not choices or any(map(_has_matrix, (side.right for side in sides)))):
+            choices.append([self._flush(display.lines, at, room) for at in range(len(sides))])
+        groups = choices[0] if len(choices) == 1 else min(choices, key=_height)
+        return self._with_notes(groups, display.lines, room)
 
     def _run_on(self, lines: Sequence[Line], sides: list[Fitted], room: float) -> list[Fitted]:
         """Separate equations side by side, or chains in as few rows as hold them; else nothing."""
@@ -76,7 +82,7 @@ class Medium:
         links = [row(RELATIONS[line.relation or "="], self._right(line)) for line in lines]
         if all(line.left is not None for line in lines):
             equations = [row(side.left, link) for side, link in zip(sides, links, strict=True)]
-            return self._side_by_side(equations, room - self.measure(QUAD))
+            return self._side_by_side(equations, room - self.measure(QUAD) / 4)
         space = room - self._widths(sides)[0] - self.measure(QUAD)
         if self._widths(sides)[1] > space:
             return []
@@ -88,16 +94,27 @@ class Medium:
         return rows
 
     def _side_by_side(self, equations: list[Box], room: float) -> list[Fitted]:
-        rows = equations[:1]
-        for equation in equations[1:]:
-            longer = row(rows[-1], Glyph(",", ","), QUAD, QUAD, equation)
-            rows[-1:] = [longer] if self.measure(longer) <= room else [rows[-1], equation]
+        """Two quads apart, or one if that saves a row."""
+
+        def run_on(*gap: Box) -> list[Box]:
+            rows = equations[:1]
+            for equation in equations[1:]:
+                longer = row(rows[-1], Glyph(",", ","), *gap, equation)
+                rows[-1:] = [longer] if self.measure(longer) <= room else [rows[-1], equation]
+            return rows
+
+        rows = run_on(QUAD, QUAD)
+        rows = rows if len(rows) == 1 else min(rows, run_on(QUAD), key=len)
         is_shorter = len(rows) == 1 or len(rows) < len(equations)
         fits = is_shorter and all(self.measure(box) <= room for box in rows)
         return [Fitted(NOTHING, box) for box in rows] * fits
 
     def _right(self, line: Line) -> Box:
         return (self.stressed and self.stressed.get(line)) or self.box(line.right)
+
+    def _whole(self, line: Line) -> Box:
+        left = line.left and self.box(line.left)
+        return row(left, line.relation and RELATIONS[line.relation], self._right(line))
 
     def _sides(self, line: Line) -> Fitted:
         if line.relation is None:
@@ -118,10 +135,10 @@ class Medium:
 
     def _flush(self, lines: Sequence[Line], at: int, room: float) -> list[Fitted]:
         line, quad = lines[at], self.measure(QUAD)
-        left, right, _ = self._sides(line)
+        left, right, *_ = self._sides(line)
         rows = []
         if line.relation and line.left is not None:
-            whole = row(left, RELATIONS[line.relation], self._right(line))
+            whole = self._whole(line)
             continued = at + 1 < len(lines) and lines[at + 1].left is None
             if not continued and self.measure(whole) <= room - quad / 2:
                 return [Fitted(NOTHING, whole)]
@@ -133,30 +150,45 @@ class Medium:
         return rows + [Fitted(NOTHING, row(QUAD, fitted.right)) for fitted in below]
 
     def _with_notes(
-        self, groups: list[list[Fitted]], notes: list[Sentence], room: float
+        self, groups: list[list[Fitted]], lines: Sequence[Line], room: float
     ) -> list[Fitted]:
         """Each note beside its row if all of them fit there, else beneath it."""
         left, right = self._widths([fitted for group in groups for fitted in group])
-        indent = 2 * self.measure(QUAD)
+        indent, notes = 2 * self.measure(QUAD), [line.note for line in lines]
         boxes = [_phrased(self.sentence(note)) for note in notes]
         beside = all(left + right + indent + self.measure(box) <= room for box in boxes)
-        if not beside and all(len(group) == 1 and group[0].left != NOTHING for group in groups):
-            # Unaligned, a long row may have a short note and a short row a long one.
-            wholes = [
-                row(group[0].left, Glyph(" ", " "), group[0].right, QUAD, QUAD, box)
-                for group, box in zip(groups, boxes, strict=True)
-            ]
-            if all(self.measure(whole) <= room - indent / 4 for whole in wholes):
-                return [Fitted(NOTHING, whole) for whole in wholes]
+        is_list = not beside and any(notes) and all(line.left and line.relation for line in lines)
+        if is_list and (unaligned := self._unaligned(lines, boxes, room)):
+            return unaligned
         rows: list[Fitted] = []
         for group, note, box in zip(groups, notes, boxes, strict=True):
-            rows += group
+            rows += group[0], *(fitted._replace(continues=True) for fitted in group[1:])
             if note and beside:
                 rows[-1] = rows[-1]._replace(note=box)
             elif note:
-                space = room - left - indent
-                rows += [Fitted(NOTHING, row(QUAD, QUAD, b)) for b in self.prose(note, space)]
+                below = self.prose(note, room - left - indent)
+                rows += [Fitted(NOTHING, row(QUAD, QUAD, b), continues=True) for b in below]
         return rows
+
+    def _unaligned(self, lines: Sequence[Line], notes: list[Box], room: float) -> list[Fitted]:
+        """Whole equations flush left, each with its note. Nothing if one of them does not fit."""
+        quad, wholes = self.measure(QUAD), list(map(self._whole, lines))
+        pairs = list(zip(wholes, notes, strict=True))
+        widest = max(map(self.measure, wholes)) + max(map(self.measure, notes))
+        if widest + self.before_note * quad <= room:
+            return [Fitted(NOTHING, whole, note) for whole, note in pairs]
+        # A long row may have a short note, and a short row a long one.
+        rows = [row(whole, QUAD, QUAD, note) for whole, note in pairs]
+        fits = all(self.measure(box) <= room - quad / 2 for box in rows)
+        return [Fitted(NOTHING, box) for box in rows] * fits
+
+
+def _has_matrix(box: Box) -> bool:
+    return any(isinstance(item, Grid) for item in items_of(box))
+
+
+def _height(groups: list[list[Fitted]]) -> float:
+    return sum(lines_tall(row(f.left, f.right)) for group in groups for f in group)
 
 
 def _phrased(box: Box) -> Box:
@@ -187,22 +219,24 @@ def split_columns(
     return [Table(header if table.header else (), tuple(body)) for header, *body in picked]
 
 
-def pagefuls(table: Table, lines: float) -> list[Table]:
+def row_height(cells: tuple[Sentence, ...]) -> float:
+    formulas = (piece for cell in cells for piece in cell if not isinstance(piece, str))
+    return max((lines_tall(layout(formula, stacked=False)) for formula in formulas), default=1)
+
+
+def pagefuls(
+    table: Table, lines: float, height_of: Callable[[tuple[Sentence, ...]], float] = row_height
+) -> list[Table]:
     """A long table as several, each with the header and at most so many lines of cells."""
     pieces: list[list[tuple[Sentence, ...]]] = [[]]
     height = 0.0
     for cells in table.rows:
-        if pieces[-1] and height + row_height(cells) > lines:
+        if pieces[-1] and height + height_of(cells) > lines:
             pieces.append([])
             height = 0
         pieces[-1].append(cells)
-        height += row_height(cells)
+        height += height_of(cells)
     return [Table(table.header, tuple(rows)) for rows in pieces]
-
-
-def row_height(cells: tuple[Sentence, ...]) -> float:
-    formulas = (piece for cell in cells for piece in cell if not isinstance(piece, str))
-    return max((lines_tall(layout(formula, stacked=False)) for formula in formulas), default=1)
 
 
 def as_records(table: Table) -> list[list[Sentence]]:

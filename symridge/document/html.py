@@ -118,7 +118,7 @@ def _display(display: Display, width: float) -> str:
         _tag("span", box_mathml(left, display=True), "left")
         + _tag("span", box_mathml(right, display=True))
         + _tag("span", "" if note is None else box_mathml(note), "note")
-        for left, right, note in TEX.display(display, width)
+        for left, right, note, _ in TEX.display(display, width)
     )
     return _tag("div", _tag("div", rows, "rows boxed" if display.boxed else "rows"), "scrolls")
 

@@ -116,7 +116,7 @@ class Flavour:
         return _BLOCK_OPENER.sub(r"\1\\", self.sentence(sentence))
 
     def formula(self, rows: Sequence[Fitted], boxed: bool) -> str:
-        lines = [row(left, right, note or NOTHING) for left, right, note in rows]
+        lines = [row(left, right, note or NOTHING) for left, right, note, _ in rows]
         if any(self.lifts(item) for line in lines for item in items_of(line)):
             return "\n\n".join(_BLOCK_OPENER.sub(r"\1\\", self.in_a_line(line)) for line in lines)
         return f"$$\n{self.latex(tex_formula(rows, boxed, BROWSER))}\n$$" if rows else ""

@@ -1,8 +1,10 @@
 """A Document divided into slides. Type is never shrunk: what is too long goes on the next one."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import inf
+from functools import partial
+from math import ceil, inf
 from typing import Literal, NamedTuple
 
 from symridge.document.alignment import TEX, no_taller_than
@@ -11,8 +13,8 @@ from symridge.document.fitting import (
     Fitted,
     Medium,
     pagefuls,
-    row_height,
 )
+from symridge.document.heights import cells_height, prose_height, rows_height
 from symridge.document.model import (
     Argument,
     Block,
@@ -29,21 +31,31 @@ from symridge.document.model import (
 )
 from symridge.document.narrowing import as_displays, table_parts
 from symridge.errors import SymridgeError
-from symridge.notation.boxes import NOTHING, QUAD, items_of
-from symridge.notation.widths import lines_tall
+from symridge.notation.boxes import NOTHING
 
 WIDTH, _WIDE = 27.5, 35.5
 """In ems. At 11 pt a plain 4:3 deck has 28, or 307 pt, and a 16:9 deck 36, or 398 pt."""
 
-HEIGHT = 13.9
-"""In lines of text, below a title of one line: 190 pt, which a 16:9 deck with bars has."""
+HEIGHT = 13.8
+"""In lines of text, below a title of one line: 188 pt, which a deck with many bars has."""
 
-LINE_POINTS = 13.6
 _TITLE_SCALE, _TITLE_LINE = 1.2, 1.35
-_GAP, _DISPLAY_GAP, _ROW_GAP, _BOX_GAP, _CELL = 0.45, 0.6, 0.25, 0.6, 1.3
+_BOX_GAP, _TABLE_GAP, _LIST_GAP = 0.7, 0.9, 0.6
 _BOX_WIDTH, _INDENT = 0.8, 2
 _FEWEST_LINES, _MOST_ON_A_SLIDE = 10, 30
+_COMMENT_COST = 30
+"""Of a slide that opens with a remark on the one before, in squared lines of empty space."""
 
+
+class _Gaps(NamedTuple):
+    """In lines."""
+
+    between_items: float
+    round_display: float
+
+
+_SQUEEZED, _RIGID = _Gaps(0.25, 0.35), _Gaps(0.45, 0.8)
+"""TeX closes up the gaps of a frame that is short of room. Nothing else does."""
 
 Tables = Literal["fitted", "wrapping", "apart"]
 """TeX needs a table fitted to the width. A browser wraps its cells. So does PowerPoint, in which
@@ -72,6 +84,10 @@ class Item:
     step: Argument | None = None
     """The step that the item opens."""
     height: float = 0
+    resumes: Argument | None = None
+    """The step that the item goes on with, from the slide before."""
+    asides: tuple[Sentence, ...] = ()
+    """What is said of it for the lecturer alone."""
 
 
 @dataclass(frozen=True)
@@ -104,10 +120,9 @@ def slides(document: Document, usual: float = HEIGHT, tables: Tables = "fitted")
     for heading, blocks in _sections(document):
         title_lines = len(TEX.prose((*heading.text, " (9/9)"), width / _TITLE_SCALE))
         height = max(lines - _TITLE_LINE * (title_lines - 1), lines / 2)
-        cutter = _Cutter(
-            replace(no_taller_than(height - 1.5), stressed=stressed), width, height, tables
-        )
-        pages = _balanced(list(cutter.items(blocks)), height, tables == "apart")
+        medium = replace(no_taller_than(height - 1.5), stressed=stressed, before_note=1.2)
+        cutter = _Cutter(medium, width, height, tables)
+        pages = cutter.pages(list(cutter.items(blocks)))
         found += [
             Slide(heading.text, tuple(page), part, len(pages), heading.major and part == 1)
             for part, page in enumerate(pages, 1)
@@ -143,42 +158,57 @@ def _flattened(blocks: Iterable[Block]) -> Iterator[Block]:
             yield block
 
 
-def _prose_height(sentence: Sentence, room: float) -> float:
-    """A fraction in a line of text is set small."""
-    lines = TEX.prose(sentence, room) if sentence else []
-    return sum(tall if (tall := lines_tall(line)) > 1.9 else min(tall, 1.15) for line in lines)
+def _height_of_first(rows: Sequence[Fitted], count: int) -> float:
+    return rows_height(rows[:count])
 
 
-def _rows_height(rows: Sequence[Fitted]) -> float:
-    return sum(max(lines_tall(row.left), lines_tall(row.right)) + _ROW_GAP for row in rows)
+def _cuts(rows: Sequence[Fitted], first: float, later: float) -> list[Sequence[Fitted]]:
+    """The rows in runs of these heights, of whole lines where possible. The first may be empty."""
+    runs: list[Sequence[Fitted]] = []
+    while rows:
+        ends = range(1, min(len(rows), _MOST_ON_A_SLIDE) + 1)
+        room = later if runs else first
+        fitting = ends[: bisect(ends, room, key=partial(_height_of_first, rows))]
+        whole = [end for end in fitting if end == len(rows) or not rows[end].continues]
+        count = max(whole or fitting, default=int(bool(runs)))
+        runs.append(rows[:count])
+        rows = rows[count:]
+    return runs
 
 
-def _continues(row: Fitted) -> bool:
-    """Whether the row is the rest of a broken line."""
-    return items_of(row.right)[:1] == (QUAD,)
+def _even_cuts(rows: Sequence[Fitted], first: float, later: float) -> list[Sequence[Fitted]]:
+    """As few runs, with no last row left alone where it could have company."""
 
+    def faults(runs: list[Sequence[Fitted]]) -> tuple[int, int, int]:
+        return len(runs), not runs[0], sum(run[0].continues for run in runs if run)
 
-def _rows_that_fit(rows: Sequence[Fitted], height: float) -> int:
-    """Whole lines where possible."""
-    ends = range(1, min(len(rows), _MOST_ON_A_SLIDE) + 1)
-    fitting = [end for end in ends if _rows_height(rows[:end]) <= height]
-    whole = [end for end in fitting if end == len(rows) or not _continues(rows[end])]
-    return max(whole or fitting, default=0)
+    best, less = _cuts(rows, first, later), 1
+    while len(best) > 1 and less < later:
+        if faults(runs := _cuts(rows, first - less, later - less)) > faults(best):
+            break
+        best, less = runs, less + 1
+    return best
 
 
 @dataclass(frozen=True)
 class _Cutter:
-    """Cuts blocks into items that each fit on a slide."""
+    """Cuts blocks into items that each fit on a slide, and deals them out."""
 
     medium: Medium
     width: float
     height: float
     table_kind: Tables
 
+    @property
+    def gaps(self) -> _Gaps:
+        return _SQUEEZED if self.table_kind == "fitted" else _RIGID
+
     def items(self, blocks: Sequence[Block]) -> Iterator[Item]:
         lead = Item()
         for block, following in zip(blocks, [*blocks[1:], None], strict=False):
             match block:
+                case Paragraph(text, aside=True) if self.table_kind == "fitted":
+                    yield Item(asides=(text,))
                 case Paragraph(text):
                     *whole, lead = self.prose(text, self.width)
                     yield from whole
@@ -186,10 +216,10 @@ class _Cutter:
                         continue
                     yield lead
                 case Argument(_, reason, display):
-                    first, *rest = self.prose(reason, self.width - 1)
+                    first, *rest = self.prose(reason, self.width, is_numbered=True)
                     *whole, lead = replace(first, step=block), *rest
                     yield from whole
-                    yield from self.formulas(lead, display)
+                    yield from self.formulas(lead, display, block)
                 case Display():
                     yield from self.formulas(lead, block)
                 case Table():
@@ -197,61 +227,124 @@ class _Cutter:
                 case Bullets(points):
                     yield from self.bullets(lead, points)
                 case Figure(_, caption):
-                    left = self.height - _prose_height(caption, self.width) - 2 * _GAP
+                    left = self.height - prose_height(caption, self.width) - _TABLE_GAP
                     yield Item(shown=Picture(block, left), height=self.height)
             lead = Item()
 
-    def prose(self, text: Sentence, room: float) -> list[Item]:
-        height = _prose_height(text, room) + _GAP
+    def prose(self, text: Sentence, room: float, is_numbered: bool = False) -> list[Item]:
+        height = prose_height(("99. ", *text) if is_numbered else text, room)
         if height <= self.height or not (halves := _halves(text)):
             return [Item(text, height=height)]
-        return [item for half in halves for item in self.prose(half, room)]
+        return [item for half in halves for item in self.prose(half, room, is_numbered)]
 
-    def formulas(self, lead: Item, display: Display) -> Iterator[Item]:
-        rows = self.medium.display(display, self.width - _BOX_WIDTH * display.boxed)
-        boxed = display.boxed and _rows_height(rows) + _BOX_GAP + _DISPLAY_GAP <= self.height
-        around = _DISPLAY_GAP + _BOX_GAP * boxed
-        if not rows:
-            yield lead
-        while rows:
-            count = _rows_that_fit(rows, self.height - lead.height - around)
-            if lead.words and (not count or (boxed and count < len(rows))):
-                yield lead
+    def rows(self, display: Display) -> list[Fitted]:
+        """On a frame, short lines share a row. A highlight is read against the row above it."""
+        width = self.width - _BOX_WIDTH * display.boxed
+        is_marked = any(line in self.medium.stressed for line in display.lines[1:])
+        if self.table_kind == "fitted" and not is_marked:
+            rows = self.medium.display(replace(display, flowing=True), width)
+            if len(rows) == 1:
+                return rows
+        return self.medium.display(display, width)
+
+    def formulas(
+        self, lead: Item, display: Display, step: Argument | None = None
+    ) -> Iterator[Item]:
+        rows = self.rows(display)
+        room = self.height - self.gaps.round_display - 1  # A line says which step goes on.
+        boxed = display.boxed and rows_height(rows) + _BOX_GAP <= room
+        around = self.gaps.round_display + _BOX_GAP * boxed
+        first = self.height - lead.height - around
+        if boxed and rows_height(rows) > first:
+            runs = [[], rows]
+        else:
+            runs = _even_cuts(rows, first, room) or [[]]
+        subject = NOTHING
+        for run in runs:
+            if not run:
+                yield from [lead] * bool(lead.words or lead.step)
             else:
-                taken, rows = rows[: max(count, 1)], rows[max(count, 1) :]
-                height = lead.height + around + _rows_height(taken)
-                yield replace(lead, shown=Formula(tuple(taken), boxed), height=height)
-                subjects = [row.left for row in taken if row.left != NOTHING]
-                if rows and subjects and rows[0].left == NOTHING and not _continues(rows[0]):
-                    rows[0] = rows[0]._replace(left=subjects[-1])
-            lead = Item()
+                if run[0].left == NOTHING and not run[0].continues:
+                    run = [run[0]._replace(left=subject), *run[1:]]
+                height = lead.height + around + rows_height(run)
+                yield replace(lead, shown=Formula(tuple(run), boxed), height=height)
+            subject = next((row.left for row in reversed(run) if row.left != NOTHING), subject)
+            lead = Item(height=bool(step), resumes=step)
 
     def tables(self, lead: Item, table: Table) -> Iterator[Item]:
         parts = table_parts(table, self.width) if self.table_kind == "fitted" else [table]
         if parts is None:
-            yield from self.items(
-                [*[Paragraph(lead.words)] * bool(lead.words), *as_displays(table)]
-            )
+            yield from [lead] * bool(lead.words)
+            yield from self.items(list(as_displays(table)))
             return
         if lead.height > self.height / 2:
             yield lead
             lead = Item()
-        around = _CELL * row_height(table.header) + 3 * _GAP
-        lines = (self.height - lead.height - around) / _CELL
-        for piece in (piece for part in parts for piece in pagefuls(part, lines)):
-            height = lead.height + around + _CELL * sum(map(row_height, piece.rows))
-            yield replace(lead, shown=piece, height=height)
-            lead = Item()
+        for part in parts:
+            around = cells_height(part.header) + _TABLE_GAP
+            room = self.height - lead.height - around
+            whole = sum(map(cells_height, part.rows))
+            even = whole / max(ceil(whole / room), 1) + cells_height(())
+            pieces = min(
+                (pagefuls(part, lines, cells_height) for lines in (min(even, room), room)), key=len
+            )
+            for piece in pieces:
+                height = lead.height + around + sum(map(cells_height, piece.rows))
+                yield replace(lead, shown=piece, height=height)
+                lead = Item()
 
     def bullets(self, lead: Item, points: Sequence[Sentence]) -> Iterator[Item]:
         items = [item for point in points for item in self.prose(point, self.width - _INDENT)]
-        if lead.words and (not items or lead.height + items[0].height + _GAP > self.height):
+        if lead.words and (not items or lead.height + items[0].height + _LIST_GAP > self.height):
             yield lead
             lead = Item()
         for item in items:
-            height = lead.height + item.height + _GAP
+            height = lead.height + item.height + _LIST_GAP
             yield replace(lead, shown=Bullets((item.words,)), height=height)
             lead = Item()
+
+    def pages(self, items: list[Item]) -> list[list[Item]]:
+        """The fewest slides that cut no sentence, filled as evenly as they can be."""
+        items, gap = _with_asides(items), self.gaps.between_items
+        best: list[tuple[float, float, float, int]] = [(0, 0, 0, 0)]
+        for end in range(1, len(items) + 1):
+            used, choice = -gap, (inf, inf, inf, 0)
+            for start in range(end - 1, max(end - _MOST_ON_A_SLIDE, 0) - 1, -1):
+                used += items[start].height + gap
+                has_table = any(isinstance(item.shown, Table) for item in items[start:end])
+                is_full = used > self.height or (self.table_kind == "apart" and has_table)
+                if start < end - 1 and is_full:
+                    break
+                cut, count, cost, _ = best[start]
+                cost += (self.height - used) ** 2
+                if start:
+                    cut += _ends_a_sentence(items[start])
+                    cost += _COMMENT_COST * (not items[start].step and not items[start].shown)
+                choice = min(choice, (cut, count + 1, cost, start))
+            best.append(choice)
+        pages, end = [], len(items)
+        while end:
+            start = best[end][-1]
+            pages.append(items[start:end])
+            end = start
+        return pages[::-1]
+
+
+def _with_asides(items: Iterable[Item]) -> list[Item]:
+    """Each aside joined to the item before it."""
+    joined: list[Item] = []
+    for item in items:
+        if not item.asides:
+            joined.append(item)
+        elif joined:
+            joined[-1] = replace(joined[-1], asides=joined[-1].asides + item.asides)
+    return joined
+
+
+def _ends_a_sentence(item: Item) -> bool:
+    """As "which is" and "where" do."""
+    opening = item.words[0] if item.words and not item.step else None
+    return isinstance(opening, str) and opening[:1].islower()
 
 
 def _halves(text: Sentence) -> tuple[Sentence, Sentence] | None:
@@ -263,24 +356,3 @@ def _halves(text: Sentence) -> tuple[Sentence, Sentence] | None:
     middle = len(words) // 2
     cut = words.rfind(" ", middle // 2, middle) + 1 or middle
     return (words[:cut],), (words[cut:],)
-
-
-def _balanced(items: list[Item], height: float, tables_apart: bool) -> list[list[Item]]:
-    """The fewest slides, filled as evenly as they can be."""
-    best: list[tuple[int, float, int]] = [(0, 0, 0)]
-    for end in range(1, len(items) + 1):
-        used, choice = 0.0, (len(items) + 1, inf, 0)
-        for start in range(end - 1, max(end - _MOST_ON_A_SLIDE, 0) - 1, -1):
-            used += items[start].height
-            has_table = any(isinstance(item.shown, Table) for item in items[start:end])
-            if start < end - 1 and (used > height + _GAP or (tables_apart and has_table)):
-                break
-            count, unevenness, _ = best[start]
-            choice = min(choice, (count + 1, unevenness + (height - used) ** 2, start))
-        best.append(choice)
-    pages, end = [], len(items)
-    while end:
-        start = best[end][2]
-        pages.append(items[start:end])
-        end = start
-    return pages[::-1]

@@ -47,6 +47,7 @@ _TEXT_WIDTHS = {
     }.items()
     for character in characters
 }
+_BOLD_CAPITALS = {"I": 0.5, "P": 0.8, "M": 1.1, "W": 1.2}
 _SCRIPT = 0.8
 _UNKNOWN_CHARACTER = re.compile(r"\[U\+[0-9A-F]+\]")
 
@@ -67,11 +68,13 @@ def ems(box: Box | None) -> float:
         case Glyph(latex=r"\quad "):
             return 1
         case Glyph(latex, text) | Joint(latex, text):
-            scale = 2 if latex.startswith(r"\bigg") else 1.2 if "\\bold" in latex else 1
-            scale = 1.2 if r"\mathbf" in latex else scale
+            if r"\mathbf" in latex and len(text) == 1 and "A" <= text <= "Z":
+                return _BOLD_CAPITALS.get(text, 0.91)
+            is_bold = r"\bold" in latex or r"\mathbf" in latex
+            scale = 2 if latex.startswith(r"\bigg") else 1.2 if is_bold else 1
             return scale * sum(_MATH_WIDTHS.get(character, 0.92) for character in text)
         case Digits(text):
-            return 0.5 * len(text)
+            return 0.5 * len(text) - 0.2 * text.count(".")
         case Text(text):
             return text_ems(text)
         case Row(items):

@@ -17,8 +17,9 @@ from symridge.terms.tree import map_children, walk
 
 MOST_ROWS, MOST_COLUMNS = 12, 6
 SHOWN_DIGITS = 4
-_LONGEST_NUMBER, _LONGEST_DENOMINATOR, _LONGEST_WHOLE, _LONGEST_ROW = 9, 5, 7, 36
+_LONGEST_NUMBER, _LONGEST_DENOMINATOR, _LONGEST_WHOLE, _LONGEST_ROW = 9, 5, 7, 45
 """In digits."""
+_BETWEEN_COLUMNS, _MANY_COLUMNS = 3, 5
 
 
 def is_legible(term: n.Term) -> bool:
@@ -87,14 +88,15 @@ def forms_of(value: fmpq_mat, from_decimals: bool = False) -> list[tuple[Relatio
     numerators, denominator = value.numer_denom()
     length = digits_in(max(e.bit_length() for e in (*numerators.entries(), denominator)))
     forms: list[tuple[Relation, n.Term]] = []
-    if length <= _LONGEST_NUMBER and length * columns <= _LONGEST_ROW:
+    if length <= _LONGEST_NUMBER and (length + _BETWEEN_COLUMNS) * columns <= _LONGEST_ROW:
         if from_decimals and are_decimals(value.entries()):
             return [("=", in_decimals(to_term(value)))]
         if is_legible(scaled := over_common_denominator(value)):
             forms.append(("=", scaled))
     if not forms or (denominator != 1 and columns == 1):
-        exact = all(Fraction(short_decimal(e)) == fraction(e) for e in value.entries())
-        forms.append(("=" if exact else "≈", decimals(value)))
+        digits = SHOWN_DIGITS - (columns >= _MANY_COLUMNS)
+        exact = all(Fraction(short_decimal(e, digits)) == fraction(e) for e in value.entries())
+        forms.append(("=" if exact else "≈", decimals(value, digits)))
     return forms
 
 

@@ -30,6 +30,7 @@ from symridge.ridge.legible import (
     decimals,
     forms_of,
     in_decimals,
+    is_legible,
     one_cell,
 )
 from symridge.ridge.request import LAMBDA, Request, X, Y
@@ -50,8 +51,8 @@ _DEFAULT_LAMBDA = Fraction(1)
 _DIGITS = 6
 _MOST_IN_A_TABLE = 12
 _LONGEST_POLYNOMIAL = 4
-_LONGEST_DEFAULT = 16
-"""In characters. A longer default is defined by its formula, and not by its fractions."""
+_LONGEST_ROOT = 28
+"""In characters."""
 
 
 class Numbers:
@@ -94,9 +95,8 @@ class Numbers:
             ones = fmpq_mat(x.nrows(), 1, [1] * x.nrows())
             x, y = (m - ones * (ones.transpose() * m) / x.nrows() for m in (x, y))
             text += sentence(
-                " The formulas above penalize every coefficient, so we work on the centred data, "
-                "which have the same slopes: from here on, the column of ones is dropped, and each "
-                "remaining column and the response have their mean subtracted."
+                " So we work on the centred data, which have the same slopes: the ones are "
+                "dropped, and every column and $y$ lose their mean."
             )
         elif design == "features":
             text += sentence(" From here on, $X$ holds the features alone.")
@@ -135,7 +135,7 @@ class Numbers:
         if value is None:
             value = self.value(default)
             reason = f"No value was given for ${name}$, so define it as {why}."
-            if max(len(str(entry)) for entry in value.entries()) > _LONGEST_DEFAULT:
+            if not is_legible(to_term(value)):
                 symbol = self._symbol(name)
                 self._values[symbol] = value
                 self._written[symbol] = self._numeric(self._term(default))
@@ -238,7 +238,10 @@ class Numbers:
             self.board.passed([Claim(determinant(root), "=", ZERO) for root in found.exact if root])
         self._tolerance = found.tolerance
         self.lecture.remark(f"The eigenvalues of ${matrix}$, largest first, are these.")
-        short = [root if root and len(to_unicode(root)) < 50 else None for root in found.exact]
+        short = [
+            root if root and len(to_unicode(root)) <= _LONGEST_ROOT else None
+            for root in found.exact
+        ]
         rows: list[list[Sentence]] = [
             [
                 (str(j + 1),),

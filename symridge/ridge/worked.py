@@ -43,6 +43,8 @@ from symridge.terms.tree import substitute, symbols
 SHOWN_ROWS = 12
 INVERTED_SIZE, INVERTED_SYMBOLIC_SIZE = 5, 3
 """The largest matrices whose inverses are written out."""
+_ADDED_SIZE = 3
+"""The largest matrices whose sum an abridged example spells out."""
 _WIDEST_INVERSE = 40
 """In characters of one row."""
 
@@ -231,7 +233,8 @@ class Worked:
             )
         for whole, value, what in (a, matrix, "matrix"), (b, vector, "right-hand side"):
             if whole not in data and not isinstance(whole, n.Symbol):
-                parts = [add(*map(self._signed, summands(whole)))] * (value.rows <= INVERTED_SIZE)
+                most = _ADDED_SIZE if self._abridged else INVERTED_SIZE
+                parts = [add(*map(self._signed, summands(whole)))] * (value.rows <= most)
                 verb = "Add up the terms of" if isinstance(whole, n.Add) else "Work out"
                 self.chain(f"{verb} the {what}.", whole, *parts, self.term(value))
         return matrix, vector

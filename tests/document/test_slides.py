@@ -27,6 +27,7 @@ HOSTS = {
         r"\setbeamertemplate{footline}{\rule{0pt}{22pt}}",
     ),
     "16:9": ("11pt,aspectratio=169", r"\usetheme{Madrid} \usefonttheme[onlymath]{serif}"),
+    "Berlin": ("11pt", r"\usetheme{Berlin}"),
 }
 AWKWARD = "cost_$ 5%"
 needs_pandoc = pytest.mark.skipif(not shutil.which("pandoc"), reason="pandoc is not installed")
@@ -58,7 +59,7 @@ def awkward_fit():
 
 
 @pytest.mark.parametrize("overlays", [False, True])
-@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("host", ["4:3", "16:9"])
 def test_every_topic_fits_a_foreign_deck(host, overlays, compile_latex):
     wide = host == "16:9" and overlays  # Frames that are not wide must fit both decks.
     frames = {
@@ -78,10 +79,22 @@ def test_every_topic_fits_a_foreign_deck(host, overlays, compile_latex):
     assert compile_latex(in_host("\n".join(frames), host)).exists()
 
 
+def test_every_topic_fits_the_theme_with_the_least_room(compile_latex):
+    frames = "".join(derived(name, "full", True).frames() for name in topic_names())
+    compile_latex(in_host(frames, "Berlin"))
+
+
 @pytest.mark.parametrize("format", ["frames", "beamer"])
 def test_whatever_is_too_large_is_divided(sample, format, compile_latex):
     latex = render(sample, format)
-    assert compile_latex(in_host(latex, "16:9") if format == "frames" else latex).exists()
+    assert compile_latex(in_host(latex, "Berlin") if format == "frames" else latex).exists()
+
+
+@pytest.mark.parametrize("wide", [False, True])
+def test_a_deck_of_every_topic_fits_its_own_theme(wide, compile_latex):
+    lecture = sr.combine(*(derived(name, with_data=True) for name in topic_names())).document()
+    blocks = tuple(block for block in lecture.blocks if not hasattr(block, "drawn"))
+    compile_latex(render(replace(lecture, blocks=blocks, staging=Staging(wide=wide)), "beamer"))
 
 
 def test_frames_define_nothing_and_shrink_nothing():

@@ -8,7 +8,7 @@ import pytest
 
 import symridge as sr
 from symridge.document.formats import render
-from symridge.document.model import Document, Table
+from symridge.document.model import Argument, Display, Document, Line, Table
 from symridge.notation.reader import read_term
 
 FLATS = Path(__file__).parents[2] / "examples" / "flats.csv"
@@ -72,3 +72,38 @@ def test_a_wide_table_is_turned():
 def test_a_cell_wider_than_the_slide_is_displayed():
     latex = table_frames(["Name", "$a"], ["first", "$" + " + ".join(["123456 x"] * 12)])
     assert "first:\n\\begin{align*}\na &= 123456 x" in latex
+
+
+@pytest.mark.parametrize(("name", "most"), [("flats", 11), ("ridge", 11), ("budget", 15)])
+def test_few_frames_hold_whole_steps_and_whole_matrices(name, most):
+    assert deck(name).count(r"\frametitle") <= most
+    assert "continued" not in deck(name)
+    assert r"\cdots" not in deck(name)
+
+
+def test_each_condition_has_its_name_beside_it():
+    names = re.findall(r"0 && \\text\{([a-z ]+)\}", deck("budget"))
+    assert names == [
+        "stationarity",
+        "primal feasibility",
+        "dual feasibility",
+        "complementary slackness",
+    ]
+
+
+@pytest.mark.parametrize("lines", range(10, 17))
+def test_no_frame_opens_within_a_sentence(lines):
+    frames = study(budget=1).solve().frames(slide_lines=lines).split(r"\end{frame}")
+    assert any("positive root of" in frame and "which is" in frame for frame in frames)
+
+
+def test_a_step_taller_than_a_frame_is_halved_and_says_so():
+    rows = [Line(None, "=", read_term(f"x + {k}")) for k in range(10)]
+    step = Argument(7, ("So.",), Display((Line(read_term("z"), "=", read_term("x")), *rows)), "")
+    first, second, _ = render(Document((), (step,), dict), "frames").split(r"\end{frame}")
+    assert (first.count("&="), second.count("&=")) in [(6, 5), (5, 6)]
+    assert "Step 7, continued.}\n\\begin{align*}\nz &=" in second
+
+
+def test_the_cross_check_is_a_comment_in_frames():
+    assert re.findall("(?m)^(.*)Cross-check", deck("ridge")) == ["% "]

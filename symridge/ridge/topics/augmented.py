@@ -9,7 +9,7 @@ from symridge.ridge.syllabus import DATA, begin, finish
 
 def derive(request: Request) -> Derivation:
     k = request.scale.ridge
-    lecture = begin("Ridge regression as least squares on augmented data", request)
+    lecture = begin("Ridge as augmented least squares", request)
     lecture.assume(
         rf"Let {DATA}. Assume that $\lambda > 0$. Ridge regression minimises "
         f"${request.scale.objective}$."

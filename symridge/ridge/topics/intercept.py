@@ -20,7 +20,7 @@ from symridge.ridge.syllabus import DATA, begin, finish
 def derive(request: Request) -> Derivation:
     loss, penalty = request.scale.loss, request.scale.penalty
     system = f"Z^T Z + {request.scale.ridge} P"
-    lecture = begin("Ridge regression with an intercept that is not penalized", request)
+    lecture = begin("Ridge regression with a free intercept", request)
     lecture.assume(
         rf"Let {DATA}, and let $b \in \mathbb{{R}}$ be the intercept. Here "
         r"[$\mathbf{1} \in \mathbb{R}^n$ is the vector of ones]. Assume that $\lambda > 0$. We "

@@ -20,7 +20,7 @@ SHORTCUT = r"\frac{y_i - \hat y_i}{1 - H_{ii}}"
 def derive(request: Request) -> Derivation:
     k = request.scale.ridge
     kept = r"$\lambda$" + " and the same divisor $n$" * bool(k.n)
-    lecture = begin("Leave-one-out cross-validation from a single fit", request)
+    lecture = begin("Leave-one-out errors from one fit", request)
     lecture.assume(
         rf"Let {DATA}, where [$x_i^T$ is row $i$ of $X$]. Assume that $\lambda > 0$. Ridge "
         f"regression minimises ${request.scale.objective}$, with the same {kept} when a row is "

@@ -19,7 +19,7 @@ from symridge.ridge.syllabus import DATA, LEAST_SQUARES, RIDGE, begin, define_ri
 
 def derive(request: Request) -> Derivation:
     k = request.scale.ridge
-    lecture = begin("Ridge regression with orthonormal or duplicate columns", request)
+    lecture = begin("Orthonormal and duplicate columns", request)
     lecture.assume(rf"Let {DATA}. Assume that $\lambda > 0$.")
     define_ridge(lecture, request.scale)
 

@@ -21,7 +21,7 @@ def derive(request: Request) -> Derivation:
     scale = request.scale.or_halves()
     k = scale.b * 2 * LAMBDA
     factor = rf"\frac{{\sigma_j}}{{\sigma_j + {k}}}"
-    lecture = begin("Ridge regularisation in the eigenbasis of the Hessian", request)
+    lecture = begin("Ridge in the Hessian's eigenbasis", request)
     lecture.assume(
         r"Let $\hat\theta \in \mathbb{R}^p$ minimise a smooth risk, whose Hessian there is "
         r"$H \in \mathbb{R}^{p \times p}$. Assume that [$H$ is positive semidefinite] and "

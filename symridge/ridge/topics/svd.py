@@ -28,7 +28,7 @@ TAKE_OUT_V = substitute("I = V I V^T"), factor_out(left="V", right="V^T")
 def derive(request: Request) -> Derivation:
     k = request.scale.ridge
     factor = rf"\frac{{d_j^2}}{{d_j^2 + {k}}}"
-    lecture = begin("Ridge regression and the singular value decomposition", request)
+    lecture = begin("Ridge regression through the SVD", request)
     lecture.assume(rf"Let {DATA}. Assume that $n \ge p$ and $\lambda > 0$.")
     define_ridge(lecture, request.scale)
     lecture.cite_existence(
