@@ -1,6 +1,6 @@
 """A fitted Display as the rows of a TeX alignment."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from symridge.document.fitting import Fitted, Medium
 from symridge.notation.latex import PDFLATEX, Dialect, box_latex, opening_row
@@ -14,16 +14,21 @@ def no_taller_than(lines: float) -> Medium:
     return Medium(lambda box: ems(box) + (1000 if lines_tall(box) > lines else 0))
 
 
-def tex_rows(rows: Sequence[Fitted], dialect: Dialect = PDFLATEX) -> str:
-    """The body of an `align*` or an `aligned`; a lone row with no note needs neither."""
+def tex_rows(rows: Sequence[Fitted], dialect: Dialect = PDFLATEX, tied: Container[int] = ()) -> str:
+    """The body of an `align*` or an `aligned`; a lone row with no note needs neither.
+
+    The rows at the places `tied` stay on the page of the row above.
+    """
     aligned = needs_alignment(rows)
     lines = []
-    for left, right, note, _ in rows:
+    for place, (left, right, note, _) in enumerate(rows):
+        if place:
+            lines.append(" \\\\*\n" if place in tied else " \\\\\n")
         line = f"{box_latex(left, dialect)} {'&' * aligned}{box_latex(right, dialect)}".strip()
         lines.append(
             opening_row(line) + ("" if note is None else f" && {box_latex(note, dialect)}")
         )
-    return " \\\\\n".join(lines)
+    return "".join(lines)
 
 
 def needs_alignment(rows: Sequence[Fitted]) -> bool:

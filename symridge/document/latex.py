@@ -1,9 +1,9 @@
 """A LaTeX fragment to paste or input. It defines no macros, and needs amsmath and amssymb."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from symridge.document.alignment import needs_alignment, no_taller_than, tex_formula, tex_rows
 from symridge.document.fitting import Fitted, Medium, as_records, excerpt, pagefuls, split_columns
@@ -40,6 +40,8 @@ TITLE_SHARE = 0.6
 _LIST_INDENT = 2.5
 _VERDICT_MARGIN = 3.5
 _LONG_WORD = 12
+_SHORT_DISPLAY = 6
+"""In lines."""
 _LINES_IN_ONE_PIECE = 25
 """The most that is set as one block, which no page break can enter."""
 
@@ -109,9 +111,23 @@ def _environment(name: str, body: str, argument: str = "") -> str:
     return f"\\begin{{{name}}}{argument}\n{body}\n\\end{{{name}}}"
 
 
-def displayed(rows: Sequence[Fitted], boxed: bool) -> str:
+def _tied(rows: Sequence[Fitted]) -> set[int]:
+    """No page ends within a short display, nor within one broken line that a page can hold."""
+    starts = [place for place, fitted in enumerate(rows) if not fitted.continues]
+    if _height(rows) <= _SHORT_DISPLAY:
+        starts = [0]
+    runs = (range(start, end) for start, end in pairwise([*starts, len(rows)]))
+    whole = (run for run in runs if _height(rows[run.start : run.stop]) <= _LINES_IN_ONE_PIECE)
+    return {place for run in whole for place in run[1:]}
+
+
+def _height(rows: Sequence[Fitted]) -> float:
+    return sum(max(lines_tall(fitted.left), lines_tall(fitted.right)) for fitted in rows)
+
+
+def displayed(rows: Sequence[Fitted], boxed: bool, tied: Container[int] = ()) -> str:
     if needs_alignment(rows) and not boxed:
-        return _environment("align*", tex_rows(rows))
+        return _environment("align*", tex_rows(rows, tied=tied))
     return f"\\[\n{tex_formula(rows, boxed)}\n\\]" if rows else "%"
 
 
@@ -195,8 +211,8 @@ class Page:
     @by_identity
     def display(self, display: Display) -> str:
         rows = _PAPER.display(display, self.room - 1.2 * display.boxed)
-        height = sum(max(lines_tall(fitted.left), lines_tall(fitted.right)) for fitted in rows)
-        return displayed(rows, display.boxed and height <= _LINES_IN_ONE_PIECE)
+        boxed = display.boxed and _height(rows) <= _LINES_IN_ONE_PIECE
+        return displayed(rows, boxed, _tied(rows) if len(rows) > 1 else ())
 
     @by_identity
     def table(self, table: Table) -> str:

@@ -1,5 +1,6 @@
 import json
 import re
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
@@ -14,6 +15,7 @@ from symridge.document.formats import render
 from symridge.document.json import display_latex, plain
 from symridge.document.model import Argument, Display, Document, Finding, Line, Paragraph
 from symridge.notation.escaping import harmless
+from symridge.terms.build import add, rational
 from symridge.terms.nodes import Add, Apply, Number, Symbol, Words
 
 AWKWARD = [
@@ -170,3 +172,15 @@ def test_any_mark_in_any_source_fits(source, start, end):
     lines = text.write(only(finding), 50).split("\n")
     assert "^" in lines[2]
     assert max(map(cell_len, lines)) <= 50
+
+
+def test_no_page_ends_within_a_broken_line(compile_latex):
+    def line(start):
+        return Line(None, "=", add(*(rational(start + k) for k in range(24))))
+
+    starts = range(1000, 9000, 100)
+    latex = render(Document((), (Display(tuple(map(line, starts))),), dict), "latex")
+    listing = subprocess.run(["pdftotext", compile_latex(latex), "-"], capture_output=True)
+    pages = listing.stdout.decode().split("\f")
+    assert len(pages) > 4
+    assert all((str(k) in page) == (str(k + 23) in page) for k in starts for page in pages)
