@@ -11,6 +11,8 @@ type Ids = frozenset[str]
 
 _LONGEST_RUN = 8
 """The words in one id or name."""
+_LINES_OF_A_HEADER = 4
+_BESIDE_A_NAME = "by", "id", "student", "no", "nr", "number", "homework", "solution", "solutions"
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
 _UNSTROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _TEX_ACCENT = re.compile(r"\\(?:[\"'`^~=.]|[cvuHkr](?=[{ ]) ?)|[{}]")
@@ -65,6 +67,12 @@ class Roster:
                 self._numbers[variant.id.lstrip("0")].add(variant.id)
             for spelling in filter(None, _spellings(variant.name)):
                 self._names[spelling].add(variant.id)
+        # The address anna.smith is one student's, but any Anna Smith may call a file that.
+        own = {_composed(text) for variant in variants for text in (variant.id, variant.file)}
+        for index, kept in (self._ids, ()), (self._exact, own):
+            for spelling in index.keys() - kept:
+                if index[spelling] <= (namesakes := self.with_name(spelling)):
+                    index[spelling] |= namesakes
 
     def with_name(self, text: str) -> Ids:
         return frozenset(self._names.get("".join(words_of(text)), ()))
@@ -83,7 +91,7 @@ class Roster:
         return found or list(filter(None, bare))
 
     def in_text(self, text: str) -> list[Ids]:
-        """The same for "Student id: 12", "Variant 7", "Name: …", or a name as the first line."""
+        """The same for "Student id: 12", "Variant 7", "Name: …", or a name at the top."""
         found = []
         for stated in _STATED_ID.finditer(text):
             written = stated["id"].replace("\\", "").rstrip("._-")
@@ -93,9 +101,23 @@ class Roster:
             words = words_of(_TEX_ACCENT.sub("", stated[1]))
             found += _runs(words, self._names, "")
             found += _runs([word for word in words if len(word) > 2], self._ids, " ")
-        first = text.lstrip().partition("\n")[0].strip("#%* \r")[:200]
-        found += [self.with_name(first), self.with_id(first) if len(first) > 2 else frozenset()]
+        lines = [line.strip("#%* \r")[:200] for line in text.split("\n") if line.strip()]
+        for first in lines[:1]:
+            found += [self.with_id(first) if len(first) > 2 else frozenset(), *self._signed(first)]
+        for signs in map(self._signed, lines[1:_LINES_OF_A_HEADER]):
+            found += signs if len(signs) > 1 else []
         return list(filter(None, found))
+
+    def _signed(self, line: str) -> list[Ids]:
+        """For a line with a name, perhaps an id, and at most a title beside them."""
+        words = words_of(_NOT_AN_ID.sub(" ", _TEX_ACCENT.sub("", line)))
+        numbers = [word for word in words if any(map(str.isdigit, word))]
+        rest = [word for word in words if word not in numbers and word not in _BESIDE_A_NAME]
+        if not (name := self.with_name(line) or self.with_name(" ".join(rest))):
+            return []
+        # A short number that is not theirs may be a date or a group.
+        ids = ((self.with_id(word), len(word) > 4) for word in numbers)
+        return [name, *(each for each, is_long in ids if each & name or (each and is_long))]
 
 
 def _runs(words: list[str], index: dict[str, set[str]], joint: str) -> list[Ids]:

@@ -83,6 +83,35 @@ def test_it_never_guesses(name, text, candidates, tmp_path):
     assert (handins, stray.candidates) == ([], candidates)
 
 
+NAMESAKES = [
+    Variant("0041211", QUESTIONS, "Anna Smith", email="anna.smith@example.org"),
+    Variant("0041212", QUESTIONS, "Anna Smith", email="anna.smith2@example.org"),
+    Variant("0041213", QUESTIONS, "Jan van der Berg"),
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "ids"),
+    [
+        ("Anna Smith.md", "", "0041211 0041212"),
+        ("anna.smith.md", "", "0041211 0041212"),
+        ("anna_smith_hw3.md", "", "0041211 0041212"),
+        ("x.md", "Name: Anna Smith", "0041211 0041212"),
+        ("anna.smith2.md", "", "0041212"),
+        ("Anna Smith.md", "Anna Smith (41212)", "0041212"),
+        ("x.md", "Jan van der Berg, 41213", "0041213"),
+        ("x.md", "# Homework 3: van der Berg, Jan", "0041213"),
+        ("x.md", "# Ridge\n\n41213 - Jan van der Berg", "0041213"),
+        ("x.md", "Jan van der Berg, 41212", "0041212 0041213"),
+        ("x.md", "Thanks to Jan van der Berg", ""),
+    ],
+)
+def test_a_shared_name_is_nobodys_and_a_signed_line_counts(name, text, ids, tmp_path):
+    handins, strays = owners(tmp_path, {name: text}, NAMESAKES)
+    found = [each.variant.id for each in handins] or sorted(strays[0].candidates)
+    assert (found, len(handins)) == (ids.split(), len(ids.split()) == 1)
+
+
 def test_an_upload_under_another_id_is_the_uploaders_and_in_doubt(tmp_path):
     (handin,), _ = owners(tmp_path, {"Zoë Müller_5_assignsubmission_file/123.md": ""})
     assert handin.variant.id == "12"
