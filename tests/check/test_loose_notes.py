@@ -78,3 +78,13 @@ def test_rows_that_open_with_an_array_stay_apart():
     upper, lower, inverse = map(matrix, (r"1 & 2 \\ 0 & 1", r"1 & 0 \\ 2 & 1", r"1 & -2 \\ 0 & 1"))
     rows = rf"{upper}^T &=& {lower} \\ {upper}^{{-1}} &=& {inverse}"
     assert verdicts(r"\begin{eqnarray*}", rows, r"\end{eqnarray*}") == "proved proved"
+
+
+@pytest.mark.parametrize(
+    "spaces", ["R^(m x d), y in R^m", "R^{m x d},\ny in R^m", "ℝ^{m×d}, y in ℝ^m"]
+)
+@pytest.mark.parametrize("end", [". Then", "."])
+def test_a_space_may_follow_the_word_in(spaces, end):
+    report = sr.check(f"Let X in {spaces}, k > 0{end}\n\n(X'X + kI)^-1 X'y = X'(XX' + kI)^-1 y")
+    assert {str(step.verdict) for step in report.steps} == {"given", "proved"}
+    assert "y ∈ ℝᵐ" in report.text()

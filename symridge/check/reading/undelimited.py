@@ -24,12 +24,15 @@ _DANGLES = re.compile(rf"(?:{RELATION}|\+)$")
 _ENDS_SENTENCE = re.compile(r"(?<![\\.])(?<!s\.t)[.;:!?]$")
 _ENDS_IN_COMMA = re.compile(r"(?<![\\.…])(?<!dots),$")
 _LISTED = re.compile(r"[0-9.…]|\\[lc]?dots")
+_SPELLED_IN = re.compile(r"(?:(?<=\b\w )|(?<=beta )|(?<=theta ))in(?= +(?:R\^|ℝ))")
+"""As in "y in R^n", but not "a vector in R^n"."""
 _TECHNICAL = re.compile(rf"[\u0370-\u03ff{SUBSCRIPTS}]|\b[A-Za-z]_|[A-Z)]'|beta|theta|lambda")
 _WORTH_A_LOOK = re.compile(r"[=<>^|'\\+~-]|[^\0-\x7f]")
 
 
 def found_in(text: Traced, after_inline: bool, before_inline: bool) -> Iterator[Piece]:
     """Split text into words and formulas. An operator beside inline mathematics is part of it."""
+    text = text.sub(_SPELLED_IN, "∈")
     chunks = chunks_of(text.text, not after_inline) if _WORTH_A_LOOK.search(text.text) else []
     position = 0
     statements = (*_statements(run) for run in _runs(chunks, text.text))
