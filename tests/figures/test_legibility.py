@@ -120,3 +120,28 @@ def test_numbers(value, digits, written):
 def test_long_tick_labels_are_fewer():
     assert_legible(sr.Ridge([[0, 0]], [0], budget="1e-9", intercept="free").plot("geometry"))
     assert_legible(sr.Ridge([[1, 1]], ["-7e-5"], 0, intercept="free").plot("fit"))
+
+
+def test_spectral_bars_have_every_factor_and_every_name():
+    names = ["area", "rooms", "age"]
+    plot = sr.Ridge.from_table(FLATS, lam=20, features=names, standardize=True).plot("spectral")
+    _, factors, columns = (
+        [label.get_text() for label in axes.get_yticklabels()] for axes in plot.figure().axes
+    )
+    x = np.loadtxt(FLATS, delimiter=",", skiprows=1)[:, :3]
+    values = np.linalg.eigvalsh(len(x) * np.corrcoef(x.T))[::-1]
+    assert factors == [f"× {value / (value + 20):.2g}" for value in values]
+    assert columns == names
+
+
+def test_twelve_named_bars_are_legible():
+    random = np.random.default_rng(0)
+    names = [f"measurement {k}" for k in range(12)]
+    x, y = random.integers(-9, 9, (20, 12)) * 4 ** (np.arange(12) // 3), random.integers(0, 99, 20)
+    assert_legible(sr.Ridge(x, y, 50_000, names=names).plot("spectral"))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_caption_is_the_same_whoever_chose_the_penalty(kind):
+    chosen, given = (sr.Ridge.from_table(FLATS, lam=lam).plot(kind) for lam in (None, 2))
+    assert chosen.caption == given.caption

@@ -21,8 +21,8 @@ PLAIN_MARK: dict[str, Any] = {"marker": "D", "color": PLAIN, "markersize": 5.5}
 _MOST_TICKS, _CHARACTERS_ACROSS, _MOST_DECADES_TICKED = 6, 26, 6
 
 
-def add_ticks(axis: Axis) -> None:
-    """Round values in full, and fewer of them across the page if they are long."""
+def add_ticks(axis: Axis, characters: int = _CHARACTERS_ACROSS) -> None:
+    """Round values in full, and fewer of them if a level axis lacks the `characters` for more."""
     low, high = axis.get_view_interval()
     for count in range(_MOST_TICKS, 0, -1):
         found = MaxNLocator(
@@ -30,7 +30,7 @@ def add_ticks(axis: Axis) -> None:
         ).tick_values(low, high)
         ticks = [tick for tick in found if low <= tick <= high]
         labels = [number(tick, 13) for tick in ticks]
-        room = _CHARACTERS_ACROSS * (found[1] - found[0]) / (high - low)
+        room = characters * (found[1] - found[0]) / (high - low)
         if isinstance(axis, YAxis) or all(len(label) + 1 <= room for label in labels):
             break
     else:

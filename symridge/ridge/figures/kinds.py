@@ -33,17 +33,11 @@ class Kind:
     summary: str
     describe: Callable[[Outline], str]
     """Prose with `$…$`. It raises an error for a problem that the kind cannot show."""
-    needs_lambda: bool = True
 
     def caption(self, outline: Outline) -> Sentence:
         if not outline.size:
             raise SymridgeError("A figure needs at least one feature beside the intercept.")
-        text = self.describe(outline)
-        if outline.is_example:
-            text += " The data are made up."
-        elif self.needs_lambda and not outline.has_lambda:
-            text += r" No $\lambda$ was given, so the figure chooses."
-        return sentence(text)
+        return sentence(self.describe(outline) + " The data are made up." * outline.is_example)
 
 
 def _geometry(outline: Outline) -> str:
@@ -126,9 +120,9 @@ KINDS = {
              "The loss contours, the constraint, and where they touch.", _geometry),
         Kind("spectral", "Shrinkage in the eigenbasis",
              "Rotate into the eigenbasis, rescale, and rotate back.", _spectral),
-        Kind("path", "The path of the coefficients", "The coefficients against λ.", _path, False),
+        Kind("path", "The path of the coefficients", "The coefficients against λ.", _path),
         Kind("bias-variance", "Bias against variance",
-             "Squared bias, variance, their sum and the best λ.", _bias_variance, False),
+             "Squared bias, variance, their sum and the best λ.", _bias_variance),
         Kind("fit", "The fits, side by side",
              "The data with the least-squares and ridge fits, at one λ or several.", _fit),
     )

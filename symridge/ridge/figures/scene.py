@@ -119,8 +119,12 @@ class Scene:
     def symbol(self, index: int) -> str:
         return f"${self.letters.math(self.problem.setting.unknowns[index])}$"
 
+    def column_name(self, index: int, longest: int) -> str:
+        """Empty if it says no more than the symbol, or cannot be drawn."""
+        name, symbol = self.problem.names[index], self.problem.setting.unknowns[index]
+        return "" if name == f"x{symbol.sub}" else text(name, longest, powers=True)
+
     def coefficient_label(self, index: int, longest: int = 18) -> str:
         """Such as θ₁ (area)."""
-        name, symbol = self.problem.names[index], self.problem.setting.unknowns[index]
-        shown = "" if name == f"x{symbol.sub}" else text(name, longest, powers=True)
+        shown = self.column_name(index, longest)
         return self.symbol(index) + f" ({shown})" * bool(shown)

@@ -24,7 +24,8 @@ from symridge.ridge.spectrum import spectrum
 _TITLES = "1. Rotate", "2. Rescale", "3. Rotate back"
 _PLAIN_BAR: dict[str, Any] = {"facecolor": "white", "edgecolor": PLAIN, "hatch": "//////"}
 _RIDGE_BAR: dict[str, Any] = {"facecolor": RIDGE, "edgecolor": RIDGE}
-_MOST_NUMBERED, _LONGEST_PAIR = 3, 17
+_LONGEST_PAIR, _LONGEST_NAME, _CHARACTERS_ACROSS = 17, 9, 11
+_SMALLEST_FACTOR = 0.001
 _SHORT_BITS, _SPARE_DIGITS = 1_000, 60
 
 
@@ -138,36 +139,41 @@ def _add_numbers(panels: list[Axes], scene: Scene, rotation: Rotation) -> None:
 
 
 def _bars(panels: list[Axes], scene: Scene, rotation: Rotation) -> tuple[Patch, Patch]:
-    """Any number of coefficients but two: a bar for each component."""
-    components, count = rotation.components, scene.outline.size
+    """Any number of coefficients but two: a bar for each, labelled at its side."""
+    components, count, letters = rotation.components, scene.outline.size, scene.letters
     places = np.arange(count)
-    heights = (
+    lengths = (
         (components, None),
         (components, components * rotation.factors),
         (rotation.plain, rotation.ridge),
     )
+    labels = (
+        [f"${letters.math(f'q_{{{j + 1}}}')}$" for j in places],
+        list(map(_factor, rotation.factors)),
+        [scene.column_name(index, _LONGEST_NAME) or scene.symbol(index) for index in scene.shown],
+    )
     everything = [0, *components, *rotation.plain, *rotation.ridge]
     margin = 0.08 * (np.ptp(everything) or 1)
-    for axes, (before, after) in zip(panels, heights, strict=True):
-        axes.bar(places, before, 0.8, linewidth=0.8, gid="before", **_PLAIN_BAR)
+    edge = 0.6 if count > 1 else 1.5
+    for axes, (before, after), names in zip(panels, lengths, labels, strict=True):
+        axes.barh(places, before, 0.8, linewidth=0.8, gid="before", **_PLAIN_BAR)
         if after is not None:
-            axes.bar(places, after, 0.5, linewidth=0, gid="after", **_RIDGE_BAR)
-        axes.axhline(0, color=GREY, linewidth=0.6)
+            axes.barh(places, after, 0.5, linewidth=0, gid="after", **_RIDGE_BAR)
+        axes.axvline(0, color=GREY, linewidth=0.6)
         axes.set(
-            xlim=(-0.8, count - 0.2), ylim=(min(everything) - margin, max(everything) + margin)
+            xlim=(min(everything) - margin, max(everything) + margin),
+            ylim=(count - 1 + edge, -edge),
         )
-        add_ticks(axes.yaxis)
-        axes.tick_params(labelleft=axes is panels[0])
-        ticked = places[:: (count + 5) // 6]
-        start = int(scene.problem.setting.unknowns[scene.shown[0]].sub) if axes is panels[2] else 1
-        axes.set_xticks(ticked, [str(place + start) for place in ticked])
-    letters = scene.letters
-    formulas = r"q_j^T \hat\theta", r"\theta_j"
-    component, coefficient = (letters.math(formula) for formula in formulas)
+        add_ticks(axes.xaxis, _CHARACTERS_ACROSS)
+        axes.set_yticks(places, names)
+        axes.tick_params(labelsize=8)
+        axes.tick_params("y", length=0, pad=2)
+    component = letters.math(r"q_j^T \hat\theta")
     panels[0].set_xlabel(f"component ${component}$")
-    factors = ", ".join(number(factor, 2) for factor in rotation.factors)
-    if count > _MOST_NUMBERED or len(factors) > 16:
-        factors = " … ".join(number(factor, 2) for factor in rotation.factors[[0, -1]])
-    panels[1].set_xlabel(f"× {factors}")
-    panels[2].set_xlabel(f"coefficient ${coefficient}$")
+    panels[1].set_xlabel("component")
+    panels[2].set_xlabel("coefficient")
     return Patch(**_PLAIN_BAR), Patch(**_RIDGE_BAR)
+
+
+def _factor(value: float) -> str:
+    return f"× {number(value, 2)}" if value == 0 or value >= _SMALLEST_FACTOR else "× ≈ 0"
