@@ -6,9 +6,12 @@ from io import StringIO
 from flint import fmpq
 
 from symridge.document.formats import render
+from symridge.document.model import Display, Paragraph
 from symridge.ridge.figures.api import plot
 from symridge.ridge.figures.curves import order_of, root_span
+from symridge.ridge.numbers.values import LAMBDA
 from symridge.ridge.problem import Ridge
+from symridge.ridge.showing import lines_of
 from symridge.web.fields import Fields, Reply
 
 _DIGITS = 10
@@ -16,10 +19,16 @@ _HEADERS = {"yes": True, "no": False}
 
 
 def solve(fields: Fields) -> Reply:
-    """The minimiser comes apart from the rest, to stay in sight of the slider."""
+    """The minimiser comes apart from the rest, to stay in sight of the slider.
+
+    Under a budget it may be written in λ, so the value of λ comes with it.
+    """
     solution = _problem(fields).solve(_DIGITS).checked()
     document, answer = solution.document(), solution.coefficient_blocks()
     rest = tuple(block for block in document.blocks if block not in answer)
+    if solution.setting.budget is not None and solution.multiplier is not None:
+        multiplier = Display(tuple(lines_of(LAMBDA, solution.multiplier, _DIGITS)))
+        answer += Paragraph(("The multiplier is",)), multiplier
     return {
         "answer": fields.html(*answer),
         "html": fields.titled(replace(document, blocks=rest)),

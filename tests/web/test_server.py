@@ -14,6 +14,7 @@ import pytest
 
 from symridge.errors import SymridgeError
 from symridge.limits import MAX_REQUEST_BYTES
+from symridge.ridge.problem import Ridge
 from symridge.web.app import create_app
 from symridge.web.server import listening
 from symridge.workers import Workers
@@ -103,6 +104,12 @@ def test_typed_text_stays_text(server):
 def test_a_pasted_table_is_read_as_a_file_is(server, table):
     # Sxx = 7/6 and Sxy = 67/24, and the slope is Sxy/(Sxx + λ).
     assert "67/52" in server.post("solve", table=table, **{"lambda": "1"})["latex"]
+
+
+def test_the_answer_to_a_budget_has_the_value_of_its_multiplier(server):
+    table = "a,b,y\n1,6,3\n2,5,5\n3,7,9\n4,6,9\n5,8,14\n6,7,15"
+    multiplier = Ridge.from_table(io.StringIO(table), budget=2).solve().multiplier.decimal(10)
+    assert f">{multiplier}<" in server.post("solve", table=table, budget="2")["answer"]
 
 
 def test_a_message_names_the_control_and_not_the_option(server):
