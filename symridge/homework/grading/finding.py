@@ -122,7 +122,7 @@ class _Finder:
         return (
             len(value) > 1
             and not (value.name and value.name.label)
-            and any(agree(value.exact, each) for each in copies)
+            and any(agree(value.exact, each) for each in copies if len(each.entries()) > 1)
             and not any(agree(value.exact, each) for each in wanted)
         )
 

@@ -6,7 +6,10 @@ from symridge.check.reading.traced import Traced
 from symridge.homework.grading.naming import kinds_in
 
 _ROW = r"[|\[(⎡⎢⎣][ \t]*[-−\d][-−\d./, \t]{0,200}+[|\])⎤⎥⎦]"
-DRAWN_MATRIX = rf"(?<==)[ \t]*{_ROW}(?:[ \t]*\r?\n[ \t]+{_ROW}(?=[ \t]*\r?$))+"
+_BREAK, _END = r"[ \t]*\r?\n", r"(?=[ \t]*\r?$)"
+DRAWN_MATRIX = (
+    rf"(?<==)(?:[ \t]*{_ROW}(?:{_BREAK}[ \t]+{_ROW}{_END})+|(?:{_BREAK}[ \t]*{_ROW}{_END}){{2,}})"
+)
 MARKDOWN_TABLE = r"(?:^[ \t]*\|[^\n]*\|[ \t]*\r?(?:\n|\Z)){3,}+"
 LATEX_TABLE = r"\\begin\{tabular\}\{[^{}]*\}((?s:.){0,2000}?)\\end\{tabular\}"
 
@@ -14,7 +17,7 @@ _RULE = re.compile(r"\\(?:hline|toprule|midrule|bottomrule)")
 
 
 def drawn_matrix(match: re.Match[str], _: Traced) -> str:
-    rows = (line.strip()[1:-1].replace(",", " ").split() for line in match[0].splitlines())
+    rows = (line.strip()[1:-1].replace(",", " ").split() for line in match[0].strip().splitlines())
     return " [" + "; ".join(map(", ".join, rows)) + "]"
 
 

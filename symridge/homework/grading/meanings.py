@@ -1,8 +1,10 @@
 """What the names in a student's arithmetic stand for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial, reduce
+
+from flint import fmpq
 
 from symridge.homework.grading.answers import first_index
 from symridge.homework.grading.arithmetic import Arithmetic, agree
@@ -78,6 +80,13 @@ class Meanings:
     def _written(self) -> list[n.Symbol]:
         return symbols(*(term for statement in self.statements for term in statement.terms))
 
+    def rescaled(self, reading: Arithmetic) -> Iterator[Arithmetic]:
+        """With the penalty's weight as a ½ or a 1/n, dropped or added, would make it."""
+        task, rows = self.task, len(self.task.question.X or "1")
+        if (weight := task.true(task.penalty)) is not None:
+            for factor in fmpq(2), fmpq(rows), fmpq(1, 2), fmpq(1, rows), fmpq(1, 2 * rows):
+                yield replace(reading, meanings={**reading.meanings, task.penalty: weight * factor})
+
     def anywhere(self) -> Arithmetic | None:
         """With coefficients that solve nothing, for what must hold at every point."""
         if not (family := self.task.kin(Name(self.task.letter))):
@@ -96,7 +105,9 @@ class Meanings:
                 is_of_theta = all(
                     (s.name, s.sup, s.sub.isalpha()) == (self.task.letter, "", False)
                     for s in symbols(argument)
+                    if s != self.task.penalty
                 )
+                is_of_theta &= argument != self.task.penalty
                 if argument.brackets and is_of_theta and name.name in OBJECTIVES:
                     return name
         return None
@@ -142,7 +153,8 @@ class Meanings:
         self, name: n.Term, body: n.Term, formulas: Sequence[n.Term], arithmetic: Arithmetic
     ) -> bool:
         """A formula may give K any meaning, but bare numbers must fit a usual one."""
-        if name in self.task.meanings or not isinstance(name, n.Symbol):
+        on_the_sheet = map(self.task.undecorated, self.task.symbols)
+        if self.task.undecorated(name) in on_the_sheet or not isinstance(name, n.Symbol):
             return False
         if symbols(body):
             self.defined[name] = body

@@ -1,12 +1,13 @@
 """The outcomes of the parts whose answers are numbers."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from symridge.homework.grading import wording
 from symridge.homework.grading.answers import Answer, Answers
-from symridge.homework.grading.arithmetic import agree, is_worked_out
+from symridge.homework.grading.arithmetic import agree, is_vector, is_worked_out
 from symridge.homework.grading.finding import answers_in
 from symridge.homework.grading.naming import Name, name_of
 from symridge.homework.grading.respelling import CODE
@@ -181,6 +182,9 @@ class _Marker:
         if other := final.convention(part):
             if final.rounds(part.exact) and not final.equals(other.exact):
                 return Outcome.UNCLEAR, "Too few digits are given to tell whether it is right."
+            for each in self._own(part):
+                if each.line and each.is_false and self._gives_a_quantity(each):
+                    return Outcome.UNCLEAR, f"Line {each.step.line} is false by any convention."
             return Outcome.CONVENTION, "Use the objective that the sheet states."
         if final.rounds(part.exact):
             return self._right(part, final)
@@ -199,8 +203,28 @@ class _Marker:
             if len(twin.exact) > 1 and final.equals(twin.exact):
                 return Outcome.WRONG, f"This is the answer to ({twin.label})."
         if slip := self._slip(part, final) or self._slip_behind(part, final):
-            return Outcome.SLIP, f"It is in line {slip}."
+            if self._is_made_up(slip):
+                return Outcome.UNCLEAR, f"It follows from line {slip.step.line}, which is far off."
+            return Outcome.SLIP, f"It is in line {slip.step.line}."
         return Outcome.WRONG, ""
+
+    def _gives_a_quantity(self, each: Judged) -> bool:
+        first = each.statement.sides[0]
+        is_named = isinstance(first, n.Term) and self.section.task.formulas_for(first)
+        return bool(is_named) and not self.answers.part_of(each.statement)
+
+    def _is_made_up(self, slip: Judged) -> bool:
+        """Zeros, from which anything follows, or a matrix with little of the true one in it."""
+        if slip.line is None or slip.line.sides is None:
+            return False
+        true, taken = slip.line.sides
+        if agree(taken, v.scalar(0)):
+            return True
+        if is_vector(true) or v.dimensions(true) != v.dimensions(taken):
+            return False
+        pairs = zip(*(map(fraction, side.entries()) for side in (taken, true)), strict=True)
+        factors = Counter(written / right if right else written + 1 for written, right in pairs)
+        return 2 * max(factors.values()) < factors.total()
 
     def _is_taken_back(self, part: Part, final: _Final) -> bool:
         """By words, by another value with no part of its own, or as μ = 0 is by μ > 0."""
@@ -245,12 +269,12 @@ class _Marker:
             for part, final in self.finals.items()
         )
 
-    def _slip_behind(self, part: Part, final: _Final) -> int | None:
+    def _slip_behind(self, part: Part, final: _Final) -> Judged | None:
         line = self.working.slip_behind(part, final.range)
-        return next((each.step.line for each in self.steps if line and each.line is line), None)
+        return next((each for each in self.steps if line and each.line is line), None)
 
-    def _slip(self, part: Part, final: _Final) -> int | None:
-        """The line of the one slip from which the answer follows."""
+    def _slip(self, part: Part, final: _Final) -> Judged | None:
+        """The one slip from which the answer follows."""
         own = [each for each in self._own(part) if self.answers.part_of(each.statement) is part]
         false = [each for each in own if each.is_false]
         causes = {each.step.cause or each.step.place for each in false}
@@ -268,7 +292,7 @@ class _Marker:
             has_working = any(map(_is_arithmetic, own if len(part.exact) == 1 else self._own(part)))
             if not has_working or not _is_close(final, part):
                 return None
-        return slip.step.line
+        return slip
 
 
 def _unread_words(section: Section) -> str:

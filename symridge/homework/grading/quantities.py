@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from symridge.homework.grading.naming import Name
 from symridge.homework.grading.statements import Statement
 from symridge.homework.grading.task import Task
 from symridge.notation.passages import Sign
 from symridge.terms import nodes as n
 from symridge.terms.build import rational
-from symridge.terms.tree import symbols
+from symridge.terms.tree import substitute, symbols
 
 _IN_WORDS = {
     r"(?:hat|smooth\w+|influence|projection)[- ]matrix|hessian(?: matrix)?|(?-i:H)": ["H"],
@@ -37,6 +38,20 @@ def as_entry(term: n.Term, task: Task, written: Sequence[n.Symbol]) -> n.Term | 
         return None
     from_zero = any(each.name == term.name and "0" in each.sub for each in written)
     return n.Entry(whole, tuple(rational(int(index) + from_zero) for index in indices.groups()))
+
+
+def entry_by_entry(left: object, right: object, task: Task) -> list[tuple[n.Term, n.Term]]:
+    """What a formula for eᵢ says of e₁, e₂, …, where e is an answer."""
+    if not isinstance(left, n.Symbol) or left.sub not in "ijk" or not isinstance(right, n.Term):
+        return []
+    index, parts = left.sub, task.kin(Name(left.name))
+
+    def at(term: n.Term, place: int) -> n.Term:
+        indexed = (each for each in symbols(term) if set(each.sub) == {index})
+        return substitute(term, {s: replace(s, sub=str(place) * len(s.sub)) for s in indexed})
+
+    size = len(parts[0].exact) if index and parts and left.name != task.letter else 0
+    return [(at(left, place), at(right, place)) for place in range(1, size + 1)]
 
 
 def named_by_words(statement: Statement, task: Task) -> Statement:

@@ -11,6 +11,7 @@ from symridge.homework.grading.answers import Answers
 from symridge.homework.grading.arithmetic import Arithmetic, Swap, agree, widened
 from symridge.homework.grading.meanings import Meanings, Values, is_a_name
 from symridge.homework.grading.naming import name_of
+from symridge.homework.grading.quantities import entry_by_entry
 from symridge.homework.grading.statements import Statement
 from symridge.homework.grading.task import Task, exact, term_of
 from symridge.homework.grading.unknowns import by_its_roots, solutions, unknowns_in
@@ -181,7 +182,13 @@ class Working:
                 line.verdict = Verdict.PROVED
             return
         if part is None and line.relation in _EQUALS and not holds(readings[0]):
-            line.verdict = self._solving(line, left, right, readings[0])
+            line.is_by_convention = self._is_rescaled(left, right, readings[0])
+            line.verdict = (
+                Verdict.PROVED
+                if line.is_by_convention
+                else self._for_each_entry(left, right, readings[0])
+                or self._solving(line, left, right, readings[0])
+            )
             if line.verdict:
                 return
         false = []
@@ -213,6 +220,21 @@ class Working:
         line.verdict = Verdict.CARRIED if line.cause else Verdict.WRONG
         (line.cause or line).swaps[:0] = swaps
         self.slips += [line] * (line.cause is None)
+
+    def _is_rescaled(self, left: object, right: object, reading: Arithmetic) -> bool:
+        """Whether it gives a quantity, such as H, as the student's convention may have it."""
+        formulas = self.task.formulas_for(left) if isinstance(left, n.Term) else ()
+        if not self.conventions or not formulas:
+            return False
+        values = (each.value(f) for each in self.meanings.rescaled(reading) for f in formulas)
+        return any(x is not None and _holds(to_term(x), "=", right, reading) for x in values)
+
+    def _for_each_entry(self, left: object, right: object, reading: Arithmetic) -> Verdict | None:
+        pairs = [] if self.conventions else entry_by_entry(left, right, self.task)
+        outcomes = {_holds(entry, "=", formula, reading) for entry, formula in pairs}
+        if not outcomes or None in outcomes:
+            return None
+        return Verdict.PROVED if all(outcomes) else Verdict.WRONG
 
     def _solving(
         self, line: Line, left: object, right: object, reading: Arithmetic

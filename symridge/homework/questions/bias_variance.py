@@ -108,8 +108,8 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
     work.ask(rf"Find the total variance $v = \operatorname{{tr}}({COVARIANCE})$.", "v", variance)
     work.ask(f"Find the mean squared error ${MSE} = {ERROR}$.", MSE, total)
     spread = rf"\sigma^2 {inverse} X^T X {inverse}"
-    work.expect(COVARIANCE, spread, variance)
-    work.expect("V", spread, variance)
+    for name in COVARIANCE, "V", r"\mathrm{Cov}":
+        work.expect(name, spread, variance)
     work.expect(rf"\mathbb{{E}}[{RIDGE}]", f"{inverse} X^T X {TRUE}")
     work.expect(rf"\operatorname{{Bias}}({RIDGE})", bias)
 

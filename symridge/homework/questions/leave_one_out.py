@@ -109,6 +109,7 @@ def pose(drawn: Drawn, brief: Brief) -> Posed:
         "square from $J$ and changes nothing else. Find the vector $e$ without fitting again.",
         "e",
     )
+    work.expect(RIDGE, f"(X^T X + {scale.ridge} I)^{{-1}} X^T y")
     work.expect("H", hat)
     work.expect("h", r"\operatorname{diag}(H)")
     objective = scale.objective

@@ -163,3 +163,58 @@ def test_shorthand_is_read(notation, graded):
     assert graded("dual", notation, "7 a1 + 3 a2 = 1").outcome == "unclear"
     text = "eigenvalues 12 and 2, factors 4/5 and 2/5, w = (2, -2/5)"
     assert graded("shrinkage", notation, text, with_answers=False).outcome == "right"
+
+
+@pytest.mark.parametrize("notation", [None, ML])
+@pytest.mark.parametrize(
+    ("kind", "true", "false"),
+    [
+        ("leave-one-out", "theta = (-1/2, 11/6)", "theta = (100, 100)"),
+        ("leave-one-out", "$e_i = (y_i - ŷ_i)/(1 - H_{ii})$", "$e_i = y_i (1 - H_{ii})$"),
+        ("leave-one-out", "H =\n[1/3 1/3 0]\n[1/3 7/12 -1/4]\n[0 -1/4 1/4]", "H =\n[1 2]\n[3 4]"),
+        ("shrinkage", "$f_j = σ_j/(σ_j + λ)$", "$f_j = λ/(σ_j + λ)$"),
+        ("bias-variance", "Cov = [1/2 1/10; 1/10 9/10]", "Cov = [1 2; 3 4]"),
+    ],
+)
+def test_false_working_gets_no_full_marks(kind, true, false, notation, graded):
+    assert graded(kind, notation, true).outcome == "right"
+    assert graded(kind, notation, false).needs_a_person
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "outcome"),
+    [
+        ("leave-one-out", f"H = {NONSENSE}\n\nŷ = (14, 35, 56)", "unclear"),
+        ("leave-one-out", "H = [4 4 0; 4 8 -3; 0 -3 3]/12\n\nŷ = (4/3, 11/12, 1/2)", "slip"),
+        ("by-hand", "X^T X = [0 0; 0 0]\n\ntheta = (1/2, -5/2)", "unclear"),
+        ("by-hand", "X^T X = [4 0; 0 6]\n\ntheta = (1/4, -1)", "slip"),
+    ],
+)
+def test_made_up_numbers_are_no_slip(kind, text, outcome, graded):
+    assert graded(kind, None, text, with_answers=False).parts[0].outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "outcome"),
+    [
+        (
+            "kkt:budget=binding",
+            "w_LS = (20/9, -4/9), 416/(9 + mu)^2 = 104/25, mu = 1, w = (2, -2/5)",
+            "a: right; b: convention (μ/N in place of μ); c: right",
+        ),
+        ("by-hand", "w = (34/31, -54/31)", "a: convention (α/N in place of α); b: missing"),
+        (
+            "leave-one-out",
+            "H = X (X^T X + alpha I)^{-1} X^T, df = 3/2",
+            "a: missing; b: convention (α/N in place of α); c: missing",
+        ),
+        ("leave-one-out", f"H = {NONSENSE}, df = 3/2", "a: missing; b: unclear; c: missing"),
+        (
+            "minimiser",
+            r"$\hat w = (X^TWX + 4\alpha I)^{-1}(X^TWy + 4\alpha m - 2c)$",
+            "convention (a loss without its 1/N)",
+        ),
+    ],
+)
+def test_a_forgotten_mean_is_a_convention_in_the_courses_letters(kind, text, outcome, graded):
+    assert graded(kind, "alpha", text, with_answers=False).outcome == outcome
