@@ -6,6 +6,7 @@ import pytest
 
 import symridge as sr
 from symridge.check.diagnosis import diagnose, patience
+from symridge.check.report import steps
 from symridge.terms.nodes import Matrix, Negate, Number
 
 DESIGN = [r"X \in \mathbb{R}^{n \times p}", r"y \in \mathbb{R}^n", r"w \in \mathbb{R}^p"]
@@ -192,10 +193,17 @@ def test_a_clash_names_both_shapes():
 
 def test_nothing_is_diagnosed_until_it_is_asked_for(monkeypatch):
     calls, real = [], diagnose.diagnose
-    monkeypatch.setattr(diagnose, "diagnose", lambda *given: calls.append(1) or real(*given))
+    monkeypatch.setattr(steps, "diagnose", lambda *given: calls.append(1) or real(*given))
     report = sr.check("$(AB)^T = A^T B^T$", SQUARE)
     (step,) = report.steps
     assert (report.exit_status, step.verdict, step.line, calls) == (1, "wrong", 1, [])
     assert step.suggestion
     assert step.reason
     assert calls == [1]
+
+
+def test_no_fact_is_offered_that_the_counterexample_already_meets():
+    limit = r"$$\lim_{\lambda \to 0^+} (A + B + \lambda I)^{-1} (A + B) = I$$"
+    (step,) = sr.check(limit, [SQUARE[0], "A positive definite", r"\lambda > 0"]).steps
+    assert step.verdict == "wrong"
+    assert "commuted" not in step.reason

@@ -88,3 +88,14 @@ def test_a_space_may_follow_the_word_in(spaces, end):
     report = sr.check(f"Let X in {spaces}, k > 0{end}\n\n(X'X + kI)^-1 X'y = X'(XX' + kI)^-1 y")
     assert {str(step.verdict) for step in report.steps} == {"given", "proved"}
     assert "y ∈ ℝᵐ" in report.text()
+
+
+def test_a_size_in_words_ends_at_its_comma():
+    report = sr.check("Let X be m x d, y in R^m, k > 0. Then\n\n(kX'y)' = k y'X")
+    assert {str(step.verdict) for step in report.steps} == {"given", "proved"}
+    assert "X ∈ ℝᵐˣᵈ" in report.text()
+
+
+def test_a_list_of_letters_shares_its_space():
+    report = sr.check("Let a, b, c in R^m. Then\n\nb'b a = a b'b")
+    assert "a, b ∈ ℝᵐ" in report.text() or "b, a ∈ ℝᵐ" in report.text()

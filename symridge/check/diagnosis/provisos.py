@@ -15,6 +15,7 @@ from symridge.errors import SymridgeError
 from symridge.inference.statements import Kind, Shaped, Statement
 from symridge.notation.latex import to_latex
 from symridge.proof.judge import judge, seems_true
+from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
 from symridge.terms.build import ZERO, bare, factors, is_zero, multiply
 from symridge.terms.claims import Claim, Has, Moments, Property
@@ -133,10 +134,16 @@ def proviso_for(attempt: Attempt, kinds: Sequence[Supposing]) -> Proviso | None:
     letters = [bare(symbol) for symbol in involved if symbol not in unknown]
     suppositions = (each for kind in kinds for each in kind(Attempt(claim, context), letters))
     for proviso, supposed in in_time(islice(suppositions, _MOST_TRIED)):
-        holds = seems_true(claim, supposed, _INSTANCES) and judge(claim, supposed).verdict.passed
+        holds = seems_true(claim, supposed, _INSTANCES) and _is_sure(proviso, claim, supposed)
         if holds and not _vanishes(claim, supposed):
             return proviso
     return None
+
+
+def _is_sure(proviso: Proviso, claim: Claim, context: Context) -> bool:
+    """A step that is only tested may still fail at the counterexample, unless that is oblong."""
+    verdict = judge(claim, context).verdict
+    return verdict.passed and (verdict != Verdict.TESTED or proviso.name == "square")
 
 
 def _vanishes(claim: Claim, context: Context) -> bool:

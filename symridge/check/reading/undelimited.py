@@ -26,6 +26,7 @@ _ENDS_IN_COMMA = re.compile(r"(?<![\\.…])(?<!dots),$")
 _LISTED = re.compile(r"[0-9.…]|\\[lc]?dots")
 _SPELLED_IN = re.compile(r"(?:(?<=\b\w )|(?<=beta )|(?<=theta ))in(?= +(?:R\^|ℝ))")
 """As in "y in R^n", but not "a vector in R^n"."""
+_SIZE = re.compile(r"\b\w ?[x×] ?\w,$")
 _TECHNICAL = re.compile(rf"[\u0370-\u03ff{SUBSCRIPTS}]|\b[A-Za-z]_|[A-Z)]'|beta|theta|lambda")
 _WORTH_A_LOOK = re.compile(r"[=<>^|'\\+~-]|[^\0-\x7f]")
 
@@ -83,7 +84,9 @@ def _statements(run: list[Chunk]) -> Iterator[list[Chunk]]:
         has_relation |= bool(_RELATION.search(chunk.text))
         if depth > 0 or not _ENDS_IN_COMMA.search(chunk.text):
             continue
-        is_before_equation = any("=" in later.text for later in run[number : number + 2])
+        is_size = _SIZE.search(" ".join(each.text for each in run[max(0, number - 3) : number]))
+        signs = "=∈" if is_size else "="
+        is_before_equation = any(set(signs) & set(c.text) for c in run[number : number + 2])
         if (has_relation and not run[-1].ends_line and not _LISTED.match(following.text)) or (
             not has_relation and is_before_equation and not first.opens_line
         ):

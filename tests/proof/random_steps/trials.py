@@ -79,7 +79,7 @@ def settled(trial, verdict):
 def _fails_as_reported(trial):
     """Whether the reference finds that the reported values meet the facts and refute the step."""
     example = sr.check(trial.text).steps[-1].diagnosis.counterexample
-    if example is None or not example.exact:
+    if example is None:
         return False
     values = {
         "lam" if symbol.name == r"\lambda" else symbol.name: Reference({})(value)
