@@ -9,7 +9,8 @@ type Fingerprints = tuple[str, ...]
 
 EDITABLE = ".md", ".tex"
 
-_UNTELLING = re.compile(r"[\s\\]+")
+UNTELLING = re.compile(r"\\(?:begin|end)\{aligned\}|\\q?quad|\{\}|[\s\\&,]")
+"""What changes as an editor wraps lines or tidies escapes, or as a formula is broken elsewhere."""
 _QUESTION_HEADING = re.compile(r"(?:#+ |\\\w*section\*?\{)Question (\d+)\. ")
 _BREAK = re.compile(r"\n\s*\n")
 
@@ -27,8 +28,7 @@ class Fingerprint(NamedTuple):
 
 
 def telling(text: str) -> str:
-    """Without what an editor may change as it wraps lines or tidies escapes."""
-    return _UNTELLING.sub("", text)
+    return UNTELLING.sub("", text)
 
 
 def fingerprints(sheet: str) -> Fingerprints:

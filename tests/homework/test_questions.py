@@ -1,5 +1,6 @@
 """Each type's answers are checked against what the key says was asked, without the engine."""
 
+import re
 from itertools import product
 
 import pytest
@@ -10,6 +11,7 @@ from symridge.derivation.blackboard import RefusedStepError
 from symridge.derivation.steps import Step
 from symridge.document.formats import render
 from symridge.homework import slips
+from symridge.homework.api import homework
 from symridge.homework.dealing import Dealer
 from symridge.homework.dice import Dice
 from symridge.homework.posing import Drawn
@@ -216,3 +218,15 @@ def test_the_proof_of_the_mean_squared_error_leaves_least_squares_out():
     steps = entry("prove:topic=bias-variance", "mean").parts[0].steps
     assert steps[-1].startswith("M =")
     assert not any("LS" in step for step in steps)
+
+
+def test_a_course_s_sheets_are_consistent_in_its_notation(tmp_path):
+    questions = "by-hand,kkt,mistake"
+    homework(questions=questions, notation="machine-learning", format="markdown", output=tmp_path)
+    sheet = (tmp_path / "sheets" / "001.md").read_text(encoding="utf-8")
+    assert "Line N" not in sheet
+    assert r"subject to $\mathbf{w}^\top \mathbf{w} \leq s$" in sheet
+    assert r"Multiply the constraint by $\frac{1}{2}$" in sheet
+    fields = re.findall(r"\\\((\S+)\\\) = \{1:", (tmp_path / "moodle.xml").read_text("utf-8"))
+    assert fields[:3] == [r"\hat{w}_0", r"\hat{w}_1", r"\hat{w}_{\mathrm{LS},0}"]
+    assert not any(r"\mathbf" in field for field in fields)

@@ -11,7 +11,13 @@ from symridge.check.reading.source import Source, read_alone
 from symridge.check.reading.traced import Traced
 from symridge.errors import Span
 from symridge.homework.grading.respelling import respelled
-from symridge.homework.printed import Fingerprint, Fingerprints, read_fingerprints, telling
+from symridge.homework.printed import (
+    UNTELLING,
+    Fingerprint,
+    Fingerprints,
+    read_fingerprints,
+    telling,
+)
 
 type _Found = list[Span | None]
 """Where each paragraph of a question is, the heading first."""
@@ -39,8 +45,11 @@ class _Text:
 
     def _offset(self, count: int) -> int:
         line = bisect_left(self.counts, count) - 1
-        so_far = accumulate(len(telling(character)) for character in self.lines[line])
-        within = next(k for k, seen in enumerate(so_far, 1) if seen == count - self.counts[line])
+        within = count - self.counts[line]
+        for skipped in UNTELLING.finditer(self.lines[line]):
+            if skipped.start() >= within:
+                break
+            within += len(skipped[0])
         return self.starts[line] + within
 
     def find_all(self, sheet: Fingerprints) -> list[_Found]:

@@ -24,7 +24,7 @@ _SAMPLES = [fmpq(101 * k + 1, 7) for k in range(7)]
 _MOST_UNKNOWNS = 3
 
 
-def unknowns_in(arithmetic: Arithmetic, *terms: n.Term) -> list[n.Symbol]:
+def unknowns_in(arithmetic: Arithmetic, *terms: n.Term) -> list[n.Term]:
     return [each for each in symbols(*terms) if arithmetic.value(each) is None]
 
 
@@ -46,7 +46,7 @@ def _determinants(term: n.Term) -> list[n.Term]:
     ]
 
 
-def solutions(unknowns: Sequence[n.Symbol], task: Task) -> Iterator[Mapping[n.Term, Plain]]:
+def solutions(unknowns: Sequence[n.Term], task: Task) -> Iterator[Mapping[n.Term, Plain]]:
     """Each way in which the letters may stand for an answer or an eigenvector, or its entries."""
     if not 0 < len(unknowns) <= _MOST_UNKNOWNS:
         return
@@ -65,11 +65,11 @@ def by_its_roots(
     polynomial = _polynomial(subtract(left, right), letter, arithmetic)
     if polynomial is None:
         return None
-    if polynomial == 0:
+    if polynomial.is_zero():
         return Verdict.PROVED
     whole = prod((fmpq_poly([-v.to_fmpq(root), 1]) for root in roots), start=fmpq_poly([1]))
     least = whole.degree() if _determinants(left) or _determinants(right) else 1
-    if polynomial.degree() >= least and whole % polynomial == 0:
+    if polynomial.degree() >= least and (whole % polynomial).is_zero():
         return Verdict.PROVED
     return Verdict.WRONG if max(least, polynomial.degree()) > 1 else None
 

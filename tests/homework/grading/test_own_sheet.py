@@ -67,6 +67,11 @@ def test_answers_after_the_last_part(sheet):
     assert set(sheet.outcomes(sheet.typed(answers))) == {"right"}
 
 
+def test_the_worked_solution_repeats_the_questions_unchanged(sheet):
+    solution = sheet.file.parent / "solutions" / f"001{sheet.file.suffix}"
+    assert set(sheet.outcomes(solution.read_text(encoding="utf-8"))) == {"right"}
+
+
 def test_an_editor_may_wrap_lines_and_drop_escapes(sheet):
     text = sheet.typed(f"\n\n{answer(part)}" for part in sheet.parts).replace("\\)", ")")
     lines = (textwrap.fill(line, 70, break_long_words=False) for line in text.splitlines())
