@@ -39,14 +39,18 @@ def rounded_side(claim: Claim) -> int | None:
     return next((place for place in (1, 0) if has_decimals(sides[place])), None)
 
 
-def _stands_for(number: n.Number) -> arb:
-    """0.57 stands for all from 0.565, rounded to it, to just under 0.58, cut to it."""
+def _stands_for(number: n.Number, is_factor: bool) -> arb:
+    """0.57 stands for all from 0.565, rounded to it, to just under 0.58, cut to it.
+
+    A factor with one digit is not cut, or 0.1 would all but pass for 0.2.
+    """
     digits = Decimal(number.text)
     if round_number := "." not in number.text and digits >= 100 and number.text.endswith("0"):
         digits = digits.normalize()
     unit = fmpq(10) ** int(digits.as_tuple().exponent)
     shown, under = fmpq(*number.value.as_integer_ratio()), unit * (1 - fmpq(1, 2**20))
-    above = unit / 2 if round_number else under
+    is_rounded = round_number or (is_factor and len(digits.as_tuple().digits) == 1)
+    above = unit / 2 if is_rounded else under
     return arb(shown - (unit / 2 if shown else under)).union(arb(shown + above))
 
 
@@ -60,8 +64,10 @@ class RoundingRefuter(Refuter):
         assert place is not None
         literal = self.claim.relation == "≈" and is_literal(sides[place])
         # Where a formula is said to equal another, a number that both have was only copied.
-        is_formula = self.claim.relation == "=" and self.sampler.free
-        copied = {*walk(sides[1 - place])} if is_formula else set()
+        is_formula = self.claim.relation == "=" and bool(self.sampler.free)
+        behind = map(self.context.definitions.get, self.context.reached([sides[1 - place]]))
+        exact = (sides[1 - place], *filter(None, behind)) if is_formula else ()
+        copied = {*walk(term) for term in exact}
         self._ranges: dict[n.Symbol, v.Plain] = {}
 
         def widened(term: n.Term) -> n.Term:
@@ -72,7 +78,7 @@ class RoundingRefuter(Refuter):
             if not isinstance(term, n.Number) or not (literal or has_decimals(term)):
                 return map_children(term, widened)
             symbol = n.Symbol("shown", str(len(self._ranges)))
-            self._ranges[symbol] = v.scalar(_stands_for(term))
+            self._ranges[symbol] = v.scalar(_stands_for(term, is_formula))
             return symbol
 
         self._exact_place, self._widened = 1 - place, widened(sides[place])

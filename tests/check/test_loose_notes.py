@@ -98,4 +98,4 @@ def test_a_size_in_words_ends_at_its_comma():
 
 def test_a_list_of_letters_shares_its_space():
     report = sr.check("Let a, b, c in R^m. Then\n\nb'b a = a b'b")
-    assert "a, b ∈ ℝᵐ" in report.text() or "b, a ∈ ℝᵐ" in report.text()
+    assert "b, a ∈ ℝᵐ" in report.text()

@@ -131,3 +131,10 @@ def test_what_the_sign_rules_say_is_true():
                 assert not found[2] or eliminated(matrix)[2], seed
                 assert not found[0] or lowest(matrix) > -tiny, seed
     assert min(said.values()) > COUNT / 3
+
+
+@pytest.mark.parametrize("weight", ["0.1", "(1/10)", "0.09"])
+def test_a_factor_that_is_half_of_the_right_one_is_not_rounded(weight):
+    loss = rf"Define $M = 0.25 \|y - Xw\|^2 + {weight} \|w\|^2$."
+    step = r"$$v^T \nabla_w (M) = v^T (0.5 X^T (X w - y) + 0.1 w)$$"
+    assert verdict_on(f"Let $v, w \\in \\mathbb{{R}}^p$. {loss}\n{step}") == "wrong"

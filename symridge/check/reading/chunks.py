@@ -142,6 +142,8 @@ def _kind_of_letters(run: str) -> Kind:
 
 def _kind(text: str) -> Kind:
     core = text.strip(PUNCTUATION)
+    if text in ("a,", "A,"):  # No article comes before a comma.
+        return "mathematics"
     if core.isascii() and core.isalpha():
         return _kind_of_letters(core)
     if not core:
