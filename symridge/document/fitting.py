@@ -113,7 +113,7 @@ class Medium:
         return (self.stressed and self.stressed.get(line)) or self.box(line.right)
 
     def _whole(self, line: Line) -> Box:
-        left = line.left and self.box(line.left)
+        left = None if line.left is None else self.box(line.left)
         return row(left, line.relation and RELATIONS[line.relation], self._right(line))
 
     def _sides(self, line: Line) -> Fitted:

@@ -31,7 +31,7 @@ from symridge.document.model import (
 )
 from symridge.document.narrowing import as_displays, table_parts
 from symridge.errors import SymridgeError
-from symridge.notation.boxes import NOTHING
+from symridge.notation.boxes import NOTHING, Box
 
 WIDTH, _WIDE = 27.5, 35.5
 """In ems. At 11 pt a plain 4:3 deck has 28, or 307 pt, and a 16:9 deck 36, or 398 pt."""
@@ -255,11 +255,12 @@ class _Cutter:
         boxed = display.boxed and rows_height(rows) + _BOX_GAP <= room
         around = self.gaps.round_display + _BOX_GAP * boxed
         first = self.height - lead.height - around
+        runs: list[Sequence[Fitted]]
         if boxed and rows_height(rows) > first:
             runs = [[], rows]
         else:
             runs = _even_cuts(rows, first, room) or [[]]
-        subject = NOTHING
+        subject: Box = NOTHING
         for run in runs:
             if not run:
                 yield from [lead] * bool(lead.words or lead.step)
