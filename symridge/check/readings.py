@@ -16,11 +16,13 @@ from symridge.check.wording import Says, says
 from symridge.inference import habits
 from symridge.inference.facts import with_fact
 from symridge.notation.unicode import to_unicode
+from symridge.proof.judge import is_vacuous
 from symridge.terms import nodes as n
 from symridge.terms.build import ZERO, is_zero
 from symridge.terms.claims import Claim, Fact, Has
 from symridge.terms.context import Context, terms_of
 from symridge.terms.meaning import FROBENIUS
+from symridge.terms.sizes import SCALAR
 from symridge.terms.tree import children, map_children, substitute, symbols, walk
 
 _AS_LEAST_SQUARES = "this holds with no penalty, as the words before it suggest"
@@ -160,9 +162,8 @@ class Readings:
         imposed = run and run.objective
         while isinstance(head, n.Negate | n.Apply) and not defaults.is_moment(head):
             head = children(head)[0]  # −log q(w) is worked out as q(w) is.
-        is_objective = any(
-            head == objective.term for objective in objectives if objective != imposed
-        )
+        parts = {head, *symbols(*terms_of(claim))}
+        is_objective = any(each.term in parts for each in objectives if each != imposed)
         return not is_objective or any(map(names.is_estimate, symbols(*terms_of(claim))))
 
     def runs(self, claim: Claim) -> Iterator[Run]:
@@ -208,6 +209,8 @@ class Readings:
                     claim, context, self.text.interpretation, self.text.minimisers
                 )
                 context = _holding_only_involved(claim, context)
+                if at_solution and self._is_rewriting(line) and is_vacuous(claim, context):
+                    continue
                 special = unpenalized or with_numbers or bool(self.knowledge.case)
                 knowledge = self.knowledge if special else found.knowledge
                 notes = (_AS_LEAST_SQUARES,) * unpenalized + (_FOR_THE_EXAMPLE,) * (
@@ -221,6 +224,23 @@ class Readings:
                     (*self.text.habits, *habitual),
                     notes,
                 )
+
+    def _is_rewriting(self, line: Settled) -> bool:
+        """A gradient equals any multiple of itself at the solution, so 0 = 0 shows nothing of a
+        line that rewrites one and never says that it is zero."""
+        sides = [self.bound(side) for side in terms_of(line.claim)]
+        written = (side for side in self.link.formula.sides if isinstance(side, n.Term))
+        context = self.context
+        left, right = (
+            {s for s in context.reached([side]) if context.shapes.get(s, SCALAR) != SCALAR}
+            for side in sides
+        )
+        return (
+            line.claim.relation == "="
+            and len(left & right) > 1
+            and not any(map(is_zero, (line.head, *written)))
+            and not any(map(names.is_estimate, symbols(*sides)))
+        )
 
     def _may_be_of_the_example(self, line: Settled) -> bool:
         """A line may have 2 for λ, but not if it also has λ, or is called general."""

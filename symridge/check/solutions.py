@@ -75,6 +75,7 @@ def at_solution(
     stepping = any(
         s.name in habits.STEP_SIZES and s not in fixed and context.shapes.get(s) == SCALAR
         for s in reached
+        if s not in context.definitions or set(context.reached([s])).isdisjoint(fixed)
     )
     if (
         concerned

@@ -73,6 +73,12 @@ def seems_true(claim: Claim | Has, context: Context, instances: int = BEFORE_PRO
         return False
 
 
+def is_vacuous(claim: Claim, context: Context) -> bool:
+    """Whether a step that holds does so only because both its sides have become zero."""
+    doubled = Claim(n.Add((claim.left, claim.left)), "=", claim.left)
+    return not any(map(is_zero, terms_of(claim))) and seems_true(doubled, context)
+
+
 def require_evaluable(term: n.Term, context: Context) -> None:
     """Raises the LimitError of a term that is too large, which `seems_true` would swallow."""
     with suppress(UnsupportedError, ShapeError, RecursionError):

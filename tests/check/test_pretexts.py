@@ -105,3 +105,30 @@ def test_a_doubtful_formula_for_the_solution_is_unchecked(sentence):
 def test_this_least_squares_problem_keeps_its_penalty():
     solved = r"Solving this least squares problem gives $$\hat w = (X^TX)^{-1}X^Ty$$"
     assert last(OBJECTIVE, solved) == "wrong"
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"X^T(Xw - y) + \lambda w = \nabla J",
+        r"\frac{1}{2} \nabla_w J = 2X^T(Xw - y) + 2\lambda w",
+        r"-\nabla_w J = 2X^T(Xw - y) + 2\lambda w",
+        r"2X^T(Xw - y) + 2\lambda w = X^TXw - X^Ty + \lambda w",
+        r"y^Ty - y^TXw = J(w)",
+    ],
+)
+def test_a_slip_does_not_pass_by_holding_at_the_solution(step):
+    assert last(OBJECTIVE, f"$${step}$$") == "wrong"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$0 = 2X^T(Xw - y) + 2\lambda w = X^TXw - X^Ty + \lambda w$$",
+        r"$$J(\hat w) = y^Ty - y^TX\hat w$$",
+        r"If $\lambda = 0$, then $$X^T(y - Xw) = \lambda w$$",
+        r"Let $\alpha = 2\lambda$. $$2X^T(Xw - y) + \alpha w = 0$$",
+    ],
+)
+def test_a_line_about_the_solution_still_passes_there(text):
+    assert last(OBJECTIVE, text) == "proved"

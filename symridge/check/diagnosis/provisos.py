@@ -14,10 +14,10 @@ from symridge.document.model import say
 from symridge.errors import SymridgeError
 from symridge.inference.statements import Kind, Shaped, Statement
 from symridge.notation.latex import to_latex
-from symridge.proof.judge import judge, seems_true
+from symridge.proof.judge import is_vacuous, judge, seems_true
 from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
-from symridge.terms.build import ZERO, bare, factors, is_zero, multiply
+from symridge.terms.build import ZERO, bare, factors, multiply
 from symridge.terms.claims import Claim, Has, Moments, Property
 from symridge.terms.context import Context, size_term, terms_of
 from symridge.terms.sizes import SCALAR, Shape
@@ -135,7 +135,7 @@ def proviso_for(attempt: Attempt, kinds: Sequence[Supposing]) -> Proviso | None:
     suppositions = (each for kind in kinds for each in kind(Attempt(claim, context), letters))
     for proviso, supposed in in_time(islice(suppositions, _MOST_TRIED)):
         holds = seems_true(claim, supposed, _INSTANCES) and _is_sure(proviso, claim, supposed)
-        if holds and not _vanishes(claim, supposed):
+        if holds and not is_vacuous(claim, supposed):
             return proviso
     return None
 
@@ -144,12 +144,6 @@ def _is_sure(proviso: Proviso, claim: Claim, context: Context) -> bool:
     """A step that is only tested may still fail at the counterexample, unless that is oblong."""
     verdict = judge(claim, context).verdict
     return verdict.passed and (verdict != Verdict.TESTED or proviso.name == "square")
-
-
-def _vanishes(claim: Claim, context: Context) -> bool:
-    """Whether the step holds only because both its sides have become zero."""
-    doubled = Claim(n.Add((claim.left, claim.left)), "=", claim.left)
-    return not any(map(is_zero, terms_of(claim))) and seems_true(doubled, context)
 
 
 def proviso_for_misfit(claim: Claim, ruling: Ruling) -> Proviso | None:
