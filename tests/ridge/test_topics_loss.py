@@ -4,10 +4,12 @@ import math
 from fractions import Fraction
 
 import pytest
+import sympy
 
 import symridge as sr
 from symridge.errors import LimitError
 from symridge.notation.unicode import to_unicode
+from symridge.ridge.loss.reading import read_loss
 from symridge.ridge.loss.study import study
 from symridge.ridge.loss.worker import study_in_time
 
@@ -70,6 +72,9 @@ def test_the_kind_of_minimum_is_reported(loss, point, is_flat, is_lowest):
         ("|w|", "must be smooth"),
         (r"\theta^T \theta", "in coordinates"),
         ("(w - 1)^2 + )", "cannot be read"),
+        ("(w1 - 1)^2 + (w2 - 2)^2", "may be a subscript"),
+        (r"\cosh(w) + w^10", "Write it in LaTeX"),
+        ("tan(w - 1) + w^2", "tan is not known"),
         ("w = 2", "one expression"),
         ("3", "no parameter"),
         (r"(w - 1)^2 + \lambda w^2", "Leave the penalty out"),
@@ -102,3 +107,19 @@ def test_the_worker_is_stopped_in_time():
 def test_the_options_must_fit_together(topic, options, message):
     with pytest.raises(sr.SymridgeError, match=message):
         sr.derive(topic, **options)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("ln(1 + e^(-w)) + log(1 + exp(2*w))", "log(1 + exp(-w)) + log(1 + exp(2*w))"),
+        ("sqrt(1 + w**2) + w^10", "sqrt(1 + w**2) + w**10"),
+        ("(θ₁ - 1)² + theta_2^2", "(theta_1 - 1)**2 + theta_2**2"),
+        ("cosh(w)", "exp(w)/2 + exp(-w)/2"),
+        (r"\log_2(1 + w^2)", "log(1 + w**2)/log(2)"),
+        (r"1/2 w^2 + 1.5e-3 w + \sin^2 w", "w**2/2 + 3*w/2000 + sin(w)**2"),
+    ],
+)
+def test_a_loss_may_be_typed_on_a_keyboard(typed, meant):
+    loss, parameters = read_loss(typed)
+    assert sympy.simplify(loss - sympy.sympify(meant, {s.name: s for s in parameters})) == 0

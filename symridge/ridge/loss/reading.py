@@ -9,6 +9,7 @@ from latex2sympy2 import LatexCalculator
 
 from symridge.errors import LimitError, NotationError, SymridgeError
 from symridge.limits import MAX_LOSS_PARAMETERS
+from symridge.notation.latex import to_latex
 from symridge.notation.reader import read_term
 from symridge.terms import nodes as n
 from symridge.terms.build import UNITY, add, multiply, negate, rational
@@ -23,6 +24,13 @@ FUNCTIONS: dict[Any, n.Operator] = {
 _MATRIX_ALGEBRA = re.compile(
     r"\^\s*\{?\s*(\\math\w+\s*\{\s*)?T|\\(top|intercal|\||[lr]?Vert|begin)|\|\||['ᵀ‖]"
 )
+_HYPERBOLIC = re.compile(r"(?<![\\A-Za-z])(?=(?:sin|cos)h\b)")
+_CALLED = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3,}(?=\s*\()")
+_NOT_LATEX = re.compile(r"[A-Za-z]{3}|[A-Za-z]\d|\^\s*\d\d")
+_SMOOTH = (
+    "It must be smooth, and built from real numbers, powers, roots, exp, log, sin, cos, sinh, cosh "
+    "and tanh."
+)
 _EXAMPLE = r"\ln(1 + e^{-w}) + \ln(1 + e^{2w})"
 
 
@@ -33,7 +41,7 @@ def read_loss(text: str) -> tuple[Any, list[Any]]:
             "A loss is written in coordinates, with no transpose, norm or matrix, as in "
             f"{_EXAMPLE}."
         )
-    natural = re.sub(r"\\log(?![A-Za-z]|\s*_)", r"\\ln", text.strip().strip("$"))
+    natural = re.sub(r"\\log(?![A-Za-z]|\s*_)", r"\\ln", _in_latex(text.strip().strip("$")))
     try:
         parsed = LatexCalculator().parse(natural)
     except Exception as error:  # The parser raises errors of many types.
@@ -43,6 +51,9 @@ def read_loss(text: str) -> tuple[Any, list[Any]]:
     constants = {s: sympy.pi for s in parsed.free_symbols if s.name == "pi"}
     loss = parsed.subs(constants).doit().rewrite([sympy.cosh, sympy.sinh], sympy.exp)
     parameters = sorted(loss.free_symbols, key=_natural_order)
+    for word in _CALLED.findall(text):
+        if {*word} <= {"e", *(parameter.name for parameter in parameters)}:
+            raise NotationError(f"The function {word} is not known. {_SMOOTH}")
     if not parameters:
         raise SymridgeError("The loss has no parameter to minimise over.")
     if any(parameter.name == "lambda" for parameter in parameters):
@@ -51,6 +62,19 @@ def read_loss(text: str) -> tuple[Any, list[Any]]:
         raise LimitError(f"A loss has at most {MAX_LOSS_PARAMETERS} parameters.")
     as_term(loss)
     return loss, parameters
+
+
+def _in_latex(text: str) -> str:
+    """The parser knows only LaTeX: it would take ln(w) for l·n·w, w2 for 2w and w^10 for w·0."""
+    text = _HYPERBOLIC.sub(r"\\", text)
+    try:
+        return to_latex(read_term(text))
+    except NotationError as error:  # Only the parser knows sinh, cosh and the base of a logarithm.
+        if _NOT_LATEX.search(re.sub(r"\\[A-Za-z]+", " ", text)):
+            raise NotationError(
+                f"The loss cannot be read: {error}. Write it in LaTeX, as in {_EXAMPLE}."
+            ) from None
+        return text
 
 
 def _natural_order(symbol: Any) -> list[str]:
@@ -79,10 +103,7 @@ def as_term(value: Any) -> n.Term:
         return n.Apply(FUNCTIONS[value.func], (as_term(value.args[0]),))
     if value.is_Mul or value.is_Pow:
         return _product(value)
-    raise SymridgeError(
-        f"The loss holds {value}. It must be smooth, and built from real numbers, powers, roots, "
-        "exp, log, sin, cos, sinh, cosh and tanh."
-    )
+    raise SymridgeError(f"The loss holds {value}. {_SMOOTH}")
 
 
 def _product(value: Any) -> n.Term:
