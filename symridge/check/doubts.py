@@ -10,7 +10,9 @@ from symridge.check.premises.line import Line
 from symridge.check.rulings import Attempt
 from symridge.check.wording import Says, says
 from symridge.inference import habits
+from symridge.inference.statements import Cue
 from symridge.notation.unicode import to_unicode
+from symridge.numeric.degree import degree
 from symridge.proof.judge import is_refuted, seems_true
 from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
@@ -211,6 +213,30 @@ def only_at_zero(line: Line, outcome: Outcome) -> str | None:
     zeros = (Claim(w, "=", n.Zero(context.shapes[w])) for w in context.unknowns)
     if all(seems_true(zero, context) for zero in zeros):
         return f"this was found to hold only where {_shown(*context.unknowns)} is 0"
+    return None
+
+
+def only_at_the_minimiser(line: Line) -> str | None:
+    """‖y − Xw‖ ≤ ‖y‖ holds at the minimiser, but is no equation for it, so w may be any point."""
+    sides, context = terms_of(line.claim), line.context
+    unknowns = {w for run in line.runs for w in run.unknowns}
+    if (
+        line.knowledge.run
+        or line.has(Cue.STATIONARY)
+        or says(line.link, Says.AT_THE_OPTIMUM)
+        or any(map(names.is_estimate, context.reached(sides)))
+        or not (varied := [s for s in context.reached(sides) if s in unknowns])
+    ):
+        return None
+    is_quadratic = (
+        line.is_scalar(sides[0])
+        and all(degree(side, unknowns, context) > 0 for side in sides)
+        and any(degree(side, unknowns, context) == 2 for side in sides)
+    )
+    if line.claim.relation in "<≤>≥" or is_quadratic:
+        return (
+            f"this holds at the minimiser, but the text does not say that {_shown(*varied)} is it"
+        )
     return None
 
 

@@ -7,7 +7,13 @@ from time import thread_time
 
 from symridge.check import names
 from symridge.check.blame import slip_in_definition
-from symridge.check.doubts import doubt, is_fitted_line, only_at_zero, only_by_a_remark
+from symridge.check.doubts import (
+    doubt,
+    is_fitted_line,
+    only_at_the_minimiser,
+    only_at_zero,
+    only_by_a_remark,
+)
 from symridge.check.examples import example_of
 from symridge.check.grounds import ruling_on, shapes_shown
 from symridge.check.knowledge import Knowledge
@@ -108,7 +114,9 @@ class Examiner:
             return self._refused(line, lines, outcome, Trial(written, attempts))
         if outcome.reading.at_solution and (premise := stationary(line, passed=True)):
             return self._granted(line, premise)
-        if outcome.reading.at_solution and (why := only_at_zero(line, outcome)):
+        if outcome.reading.at_solution and (
+            why := only_at_zero(line, outcome) or only_at_the_minimiser(line)
+        ):
             return Ruling(link, Verdict.UNCHECKED, why)
         if why := only_by_a_remark(line, outcome):
             return Ruling(link, Verdict.UNCHECKED, why)

@@ -15,6 +15,7 @@ from symridge.check.understanding import Understanding
 from symridge.check.wording import Says, says
 from symridge.inference import habits
 from symridge.inference.facts import with_fact
+from symridge.inference.lexicon import written_call
 from symridge.notation.unicode import to_unicode
 from symridge.proof.judge import is_vacuous
 from symridge.terms import nodes as n
@@ -105,9 +106,12 @@ class Readings:
         for line, claim in claims:
             yield from self._worlds(line, AtSolution(claim, self.context, self.knowledge), False)
         for line, claim in claims:
-            for run in self.runs(claim) if self._may_rest_on_solution(line, claim) else ():
-                for found in solutions.at_solution(run, claim, self.context, self.knowledge):
-                    yield from self._worlds(line, found, True)
+            stays_free = self._is_about_any_point(line)
+            may_rest = stays_free or self._may_rest_on_solution(line, claim)
+            for run in self.runs(claim) if may_rest else ():
+                found = solutions.at_solution(run, claim, self.context, self.knowledge, stays_free)
+                for each in found:
+                    yield from self._worlds(line, each, True)
 
     def fallbacks(self, lines: Sequence[Settled]) -> Iterator[Reading]:
         """Readings that can show a line right, but whose failure shows nothing."""
@@ -139,10 +143,17 @@ class Readings:
                     line, AtSolution(line.claim.mapped(self.bound), context, self.knowledge), False
                 )
 
+    def _is_about_any_point(self, line: Settled) -> bool:
+        """ "For any w" says so, and so does J(w) ≥ J(ŵ), which sets w beside the solution."""
+        if says(self.link, Says.FOR_ANY):
+            return True
+        calls = (written_call(node) for side in self.link.terms for node in walk(side))
+        points = {argument for call in calls if call for argument in call[1]}
+        estimates = filter(names.must_be_the_solution, symbols(*terms_of(line.claim)))
+        return any(names.plain(estimate) in points for estimate in estimates)
+
     def _may_rest_on_solution(self, line: Settled, claim: Claim) -> bool:
         """A gradient or an objective that is worked out must be right everywhere."""
-        if says(self.link, Says.FOR_ANY) and claim.relation == "=":
-            return any(map(names.is_estimate, symbols(*terms_of(claim))))
         if claim.relation != "=":
             return True
         head, objectives = self.bound(line.head), self.knowledge.objectives
@@ -227,18 +238,17 @@ class Readings:
 
     def _is_rewriting(self, line: Settled) -> bool:
         """A gradient equals any multiple of itself at the solution, so 0 = 0 shows nothing of a
-        line that rewrites one and never says that it is zero."""
+        line that works one out, or that rewrites one and never says that it is zero."""
         sides = [self.bound(side) for side in terms_of(line.claim)]
         written = (side for side in self.link.formula.sides if isinstance(side, n.Term))
         context = self.context
-        left, right = (
-            {s for s in context.reached([side]) if context.shapes.get(s, SCALAR) != SCALAR}
-            for side in sides
-        )
+        left, right = (set(context.reached([side])) for side in sides)
+        shared = [s for s in left & right if context.shapes.get(s, SCALAR) != SCALAR]
+        derives = any(isinstance(node, n.Derivative) for side in sides for node in walk(side))
         return (
             line.claim.relation == "="
-            and len(left & right) > 1
-            and not any(map(is_zero, (line.head, *written)))
+            and (len(shared) > 1 or left == right)
+            and (derives or not any(map(is_zero, (line.head, *written))))
             and not any(map(names.is_estimate, symbols(*sides)))
         )
 

@@ -32,9 +32,9 @@ def inputs(run: Run, context: Context) -> list[n.Symbol]:
 
 
 def at_solution(
-    run: Run, claim: Claim, context: Context, knowledge: Knowledge
+    run: Run, claim: Claim, context: Context, knowledge: Knowledge, stays_free: bool
 ) -> Iterator[AtSolution]:
-    """θ̂ is the solution; and so is θ, unless the line sets the two side by side."""
+    """θ̂ is the solution; so is θ, unless it `stays_free` or the line sets the two side by side."""
     fixed, written = inputs(run, context), symbols(*terms_of(claim))
     family = {names.plain(unknown): unknown for unknown in run.unknowns}
     if run is not knowledge.run and run.objective is not None:
@@ -79,6 +79,7 @@ def at_solution(
     )
     if (
         concerned
+        and not stays_free
         and not stepping
         and not side_by_side
         and not averaged

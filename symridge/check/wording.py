@@ -20,7 +20,9 @@ class Says(Enum):
     )
     NOT_LEAST_SQUARES = (
         r"\b(ridge|tikhonov|regulari[sz]ed|penali[sz]ed|shrink\w*|(un)?like|as in|than|add\w*|"
-        r"compar\w*|augment\w*|stack\w*|these|(this|our|above) least.squares?)\b"
+        r"compar\w*|augment\w*|stack\w*|these|(this|our|above) least.squares?|"
+        r"least.squares? (term|part)|"
+        r"(with|has|plus) ((?!no |zero )\S+ ){0,2}(penalty|regulari\w+|decay))\b"
     )
     NARROWING = r"\b(assum\w*|suppos\w*|now|consider|special|further|if|when\w*|next)\b"
     IN_GENERAL = r"\b(otherwise|general(ly)?|arbitrary|back to|case \w\b)"
@@ -50,6 +52,9 @@ class Says(Enum):
     HESSIAN = r"\b(hessian|second derivative|differentiat\w+ (again|twice|once more))"
     GRADIENT = r"\b(gradient(?! (descent|step))|differentiat\w+)\b"
     SOLUTION = r"\b(solution|minimi[sz]er|optimum|ridge estimat\w+) is\W*$"
+    AT_THE_OPTIMUM = (
+        r"\b(solutions?|minimi[sz]er|m(in|ax)imum|optim(um|al\w*)|stationar\w+|estimat\w+|kkt)\b"
+    )
     FITTED = r"\b(fitted|predict\w*)\b"
 
 

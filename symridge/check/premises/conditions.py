@@ -35,7 +35,8 @@ def stationary(line: Line, passed: bool = False) -> Premise | None:
     turned = is_zero(claim.left) and not line.link.before
     if claim.relation != "=" or not (turned or is_zero(claim.right)):
         return None
-    side = claim.right if turned else line.head
+    is_derivative = isinstance(claim.left, n.Derivative) and not isinstance(line.head, n.Derivative)
+    side = claim.right if turned else claim.left if is_derivative else line.head
     first = _derivative_in(summands(side)[0])
     at, derivative = (first.value, first.body) if isinstance(first, n.At) else (None, first)
     if not isinstance(derivative, n.Derivative) or len(derivative.variables) > 1:
