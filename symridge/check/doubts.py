@@ -8,6 +8,7 @@ from symridge.check import defaults, names
 from symridge.check.outcomes import Outcome
 from symridge.check.premises.line import Line
 from symridge.check.rulings import Attempt
+from symridge.check.settling import CONSTANTS
 from symridge.check.wording import Says, says
 from symridge.inference import habits
 from symridge.inference.statements import Cue
@@ -144,7 +145,9 @@ def _defined_later(refuted: _Refuted) -> str | None:
         if later.before or not later.sign or later.sign.relation not in ("=", ":="):
             continue
         if name in refuted.one_sided and isinstance(name, n.Symbol) and symbols(*later.terms[1:]):
-            is_input = names.is_usual(name) or line.is_unknown(name) or name in line.inputs
+            is_constant = name in CONSTANTS and line.is_scalar(name)
+            is_usual = names.is_usual(name) and not is_constant
+            is_input = is_usual or line.is_unknown(name) or name in line.inputs
             if not is_input and name != line.head:
                 return f"the text defines {_shown(name)} only after this line"
     return None

@@ -184,8 +184,17 @@ class Examiner:
         return Readings(self.text, self.knowledge, link, self.scope.unpenalized)
 
     def _settler(self) -> Settler:
-        example, definitions = self.knowledge.example, self.knowledge.context.definitions
-        return Settler(self.text.interpretation, example.sizes, bool(example), definitions)
+        example, context = self.knowledge.example, self.knowledge.context
+        problem = frozenset(context.reached(each.term for each in self.knowledge.objectives))
+        subjects = frozenset(s.left for s in self.text.steps if isinstance(s.left, n.Symbol))
+        return Settler(
+            self.text.interpretation,
+            example.sizes,
+            bool(example),
+            context.definitions,
+            problem,
+            subjects,
+        )
 
     def _refused(
         self, line: Line, lines: Sequence[Settled], outcome: Outcome, trial: Trial

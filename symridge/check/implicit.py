@@ -71,7 +71,11 @@ def _limit(written: Claim, link: Link, text: Understanding) -> Claim:
 def _update(written: Claim, link: Link, text: Understanding) -> Claim | None:
     """w ← w − η∇J, also with = or :=, is about the next w."""
     left, right = written.left, written.right
-    if not isinstance(left, n.Symbol) or left not in symbols(right) or text.lexicon.indices(left):
+    if not isinstance(left, n.Symbol) or left not in symbols(right):
+        return None
+    if text.lexicon.indices(left):
+        if written.relation in ("←", ":="):
+            raise UnsupportedError("symridge does not check an update of one entry", link.span)
         return None
     stepping = (
         any(s.name in (*habits.STEP_SIZES, r"\mu", "t") for s in symbols(right))

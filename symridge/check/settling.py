@@ -16,7 +16,7 @@ from symridge.terms.meaning import shape_of
 from symridge.terms.tree import symbols, walk
 
 CONSTANT = n.Symbol("const")
-_CONSTANTS = (CONSTANT, *map(n.Symbol, "CcK"), n.Symbol("C", sup="′"))
+CONSTANTS = (CONSTANT, *map(n.Symbol, "CcK"), n.Symbol("C", sup="′"))
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,10 @@ class Settler:
     """Those of the worked example, if there is one."""
     has_example: bool
     defined: Mapping[n.Symbol, n.Term]
+    problem: frozenset[n.Symbol]
+    """The symbols of the objectives in hand."""
+    subjects: frozenset[n.Symbol]
+    """The symbols that stand alone on the left of some step."""
 
     def __call__(self, written: Claim, head: n.Term) -> list[Settled]:
         """One claim for each layout of derivatives that fits."""
@@ -99,9 +103,8 @@ class Settler:
         if claim.relation in (":=", "←"):
             claim = replace(claim, relation="=")
         logarithmic = any(isinstance(t, n.Apply) and t.operator == "log" for t in walk(line.head))
-        left, right = (
-            self._without_constant(side, logarithmic) for side in (claim.left, claim.right)
-        )
+        left = self._without_constant(claim.left, logarithmic)
+        right = self._without_constant(claim.right, logarithmic or self._collects_terms(claim))
         if claim.relation != "∝" and (
             claim.relation != "=" or (left, right) == (claim.left, claim.right)
         ):
@@ -158,14 +161,25 @@ class Settler:
             else [strict]
         )
 
-    def _without_constant(self, side: n.Term, logarithmic: bool) -> n.Term:
+    def _collects_terms(self, claim: Claim) -> bool:
+        """In J(w) = wᵀAw − 2bᵀw + C, a C that nothing else uses is what is free of w."""
+        left = symbols(claim.left)
+        used = {*self.problem, *self.subjects, *symbols(*self.defined.values()), *left}
+        letters = [part for part in summands(claim.right) if part in CONSTANTS]
+        return (
+            bool(letters and left)
+            and self.problem.issuperset(left)
+            and used.isdisjoint(letters)
+            and all(self.interpretation.shapes[s].is_scalar for s in symbols(*letters))
+            and any(s.name in habits.UNKNOWNS[:4] for s in symbols(claim.right))
+        )
+
+    def _without_constant(self, side: n.Term, by_letter: bool) -> n.Term:
         def is_constant(part: n.Term) -> bool:
             part = part.term if isinstance(part, n.Negate) else part
             if not isinstance(part, n.Symbol) or part in self.defined:
                 return False
-            return part.name == CONSTANT.name or (
-                logarithmic and replace(part, sub="") in _CONSTANTS
-            )
+            return part.name == CONSTANT.name or (by_letter and replace(part, sub="") in CONSTANTS)
 
         kept = [part for part in summands(side) if not is_constant(part)]
         return add(*kept) if kept and len(kept) < len(summands(side)) else side

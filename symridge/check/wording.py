@@ -51,10 +51,15 @@ class Says(Enum):
     OBJECTIVE = r"\b(minimi[sz]\w*( the \w+( \w+)?)?|(loss|cost|objective)( function)?( is)?)\W*$"
     HESSIAN = r"\b(hessian|second derivative|differentiat\w+ (again|twice|once more))"
     GRADIENT = r"\b(gradient(?! (descent|step))|differentiat\w+)\b"
+    DESCENT = r"\b(gradient|steepest).(descent|step|update)"
+    OTHER_DESCENT = (
+        r"\b(stochastic|proximal|projected|implicit|precondition\w+|decay|term|part|alone|only)\b"
+    )
     SOLUTION = r"\b(solution|minimi[sz]er|optimum|ridge estimat\w+) is\W*$"
     AT_THE_OPTIMUM = (
         r"\b(solutions?|minimi[sz]er|m(in|ax)imum|optim(um|al\w*)|stationar\w+|estimat\w+|kkt)\b"
     )
+    BIAS = r"(?<!squared )(?<!of the )\bbias( of [^.,]{1,25})? is\W*$"
     FITTED = r"\b(fitted|predict\w*)\b"
 
 

@@ -77,3 +77,55 @@ def test_least_squares_with_a_penalty_keeps_it(words):
 def test_least_squares_with_no_penalty_drops_it():
     line = r"Least squares with no penalty gives $$\hat w = (X^TX)^{-1}X^Ty$$"
     assert verdicts(f"{OBJECTIVE} {line}")[-1] == "proved"
+
+
+@pytest.mark.parametrize(
+    "update",
+    [
+        r"w \leftarrow w «-¦+» \eta\nabla J(w)",
+        r"w \leftarrow (1 - «\eta¦»\lambda)w - \eta X^T(Xw - y)",
+        r"w := w - \frac{\alpha}{n}(X^T(Xw - y) «+¦-» \lambda w)",
+        r"w_{t+1} = w_t - 2\eta(X^T(Xw_t - y) «+¦-» \lambda w_t)",
+        r"w_{t+1} = w_t «-¦+» \eta\nabla_w J",
+    ],
+)
+@pytest.mark.parametrize(
+    ("words", "slip"), [("Gradient descent:", "wrong"), ("The update is", "unchecked")]
+)
+def test_an_update_is_held_to_the_objective(update, words, slip):
+    assert_twins(OBJECTIVE, words, f"$${update}$$", slip=slip)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Gradient descent with weight decay: $$w \leftarrow (1 - \lambda)w - \eta X^T(Xw - y)$$",
+        r"Gradient descent: $$w_j \leftarrow w_j - \eta \frac{\partial J}{\partial w_j}$$",
+    ],
+)
+def test_another_kind_of_update_is_unchecked(text):
+    assert verdicts(f"{OBJECTIVE} {text}")[-1] == "unchecked"
+
+
+@pytest.mark.parametrize("words", ["The fitted values are", f"{SOLVED} So"])
+def test_fitted_values_are_a_claim(words):
+    assert_twins(OBJECTIVE, words, r"$$\hat y = X(X^TX «+¦-» \lambda I)^{-1}X^Ty$$")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"The bias is $$b = «-¦»\lambda(X^TX + \lambda I)^{-1}w$$",
+        r"$$\mathrm{MSE}(\hat w) = E\|\hat w - w\|^2"
+        r" = \mathrm{tr}\,\mathrm{Var}(\hat w) «+¦-» \|E[\hat w] - w\|^2$$",
+    ],
+)
+def test_a_moment_is_that_of_the_estimate_in_hand(line):
+    assert_twins(r"Assume $y = Xw + \epsilon$. Let", SOLVED, line)
+
+
+def test_a_new_constant_collects_what_is_free_of_the_unknown():
+    expanded = r"$$J(w) = w^T(X^TX + \lambda I)w - {}y^TXw + C$$"
+    assert_twins(OBJECTIVE, expanded.format("«2¦»"))
+    assert_twins(OBJECTIVE, expanded.format(2), "where $C = «¦2»y^Ty$.")
+    assert verdicts(f"{OBJECTIVE} {expanded.format(2)} So $$C = 2y^Ty$$")[1] == "unchecked"

@@ -28,7 +28,9 @@ _DATA = (*habits.DESIGNS[:2], *habits.RESPONSES[:2], r"\lambda", "n")
 def defined(line: Line, name: n.Term, symbol: n.Symbol, body: n.Term) -> Knowledge:
     """What is known once the name stands for the body: perhaps an objective, or a solution."""
     context, symbol = line.context, bare(symbol)
-    parameters = symbols(*name.arguments) if isinstance(name, n.Call) else []
+    arguments = symbols(*name.arguments) if isinstance(name, n.Call) else []
+    # MSE(θ̂) is that of the estimate in hand, which keeps its formula.
+    parameters = [s for s in arguments if not (names.is_estimate(s) and s in context.definitions)]
     if isinstance(name, n.Entry):
         body = stacked(body, name, context.shapes[symbol])
     knowledge = line.knowledge.undefining(parameters).defining(symbol, body, *parameters)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from symridge.check import defaults, names
 from symridge.check.knowledge import Run
 from symridge.check.objectives import effective_penalty
+from symridge.check.premises.descent import gradient_step
 from symridge.check.premises.line import Line
 from symridge.check.readings import Readings
 from symridge.check.settling import Settled
@@ -28,6 +29,8 @@ def evident_meaning(line: Line) -> tuple[n.Symbol, n.Term] | None:
         or symbol in context.definitions
     ):
         return None
+    if step := gradient_step(line):
+        return symbol, step
     familiar = {*line.inputs, *context.definitions, *line.runs[0].unknowns, *line.runs[0].names}
     if (
         not symbols(right)
@@ -100,16 +103,17 @@ def _renamed_solution(line: Line, symbol: n.Symbol) -> n.Term | None:
 
 def _of_the_estimate(line: Line, symbol: n.Symbol) -> n.Term | None:
     design, context = line.readings.text.lexicon.design, line.context
-    estimate = _estimate(line.knowledge.run)
+    estimate = _estimate(line.knowledge.run or line.runs[0])
     if estimate is None or symbol in line.seen or line.readings.unpenalized:
         return None
-    unknown = line.runs[0].unknowns[0]
-    if symbol.name.lower() == "bias" and defaults.models(context):
+    unknown, is_random = line.runs[0].unknowns[0], bool(defaults.models(context))
+    if is_random and (symbol.name.lower() == "bias" or says(line.link, Says.BIAS)):
         return subtract(n.Apply("E", (estimate,)), unknown)
     closed = not any(map(line.is_unknown, symbols(line.claim.right))) and design in symbols(
         line.claim.right
     )
-    if symbol == n.Symbol("y", accent="hat") and design and closed and says(line.link, Says.FITTED):
+    is_fit = says(line.link, Says.FITTED) or line.is_concluded
+    if symbol == n.Symbol("y", accent="hat") and design and closed and is_fit:
         return multiply(design, estimate)
     return None
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from symridge.check.premises import assumptions, conditions, definitions, numbers
+from symridge.check.premises import assumptions, conditions, definitions, descent, numbers
 from symridge.check.premises.line import Line, Premise
 
 type Rule = Callable[[Line], Premise | None]
@@ -11,6 +11,7 @@ FIRST: Sequence[Rule] = (
     assumptions.switched_off,
     assumptions.equality_constraint,
     numbers.numbers,
+    descent.other_update,
     definitions.update,
     definitions.density,
     definitions.factorisation,
