@@ -42,6 +42,9 @@ _LARGER, _LARGER_FOR_BOUNDS, _LARGEST = (3, 5, 8), (12, 20, 32), 64
 _FAR_SCALES = 3, -3, 10, -10
 """The powers of ten by which one symbol at a time is multiplied."""
 
+_ONE_START_IN = 5
+"""After the first two instances, one in so many is scaled, as time allows."""
+
 _FAR_SECONDS = MAX_JUDGING_SECONDS / 8
 
 _STYLES: tuple[tuple[int, bool, bool], ...] = (
@@ -49,6 +52,12 @@ _STYLES: tuple[tuple[int, bool, bool], ...] = (
     *[(1, False, False), (2, False, False), (3, False, True)],
 )
 """The arguments of a `Source`."""
+
+
+def _lost_rank(instance: Instance) -> int:
+    """A singular matrix can make both sides zero, whatever the other symbols are."""
+    exact = (value for value in instance.value.values.values() if isinstance(value, fmpq_mat))
+    return sum(min(v.dimensions(value)) - value.rank() for value in exact)
 
 
 @dataclass
@@ -120,7 +129,9 @@ class Refuter:
 
     def _far_scales(self) -> Iterator[Callable[[], Instance]]:
         source = Source(self._random)
-        for power, start, symbol in product(_FAR_SCALES, self.witnesses[:2], self.sampler.movable):
+        more = sorted(self.witnesses[2:], key=_lost_rank)[: len(self.witnesses) // _ONE_START_IN]
+        starts = *self.witnesses[:2], *more
+        for start, power, symbol in product(starts, _FAR_SCALES, self.sampler.movable):
             yield partial(self.sampler.scaled, start, source, symbol, fmpq(10) ** power)
 
     def _far_sizes(self, is_bound: bool) -> Iterator[Callable[[], Instance]]:

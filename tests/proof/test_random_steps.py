@@ -76,6 +76,8 @@ def test_the_prover_alone_proves_no_false_step(trials):
         "T(u)*X*(0.5*T(X)*y + 0.2*w) == T(u)*X*(0.5*T(X)*y + 0.1*w)",
         "grad(0.1*norm(w)**2, w) == (1/10)*w",
         "det(-H) == det(H)",
+        "min(lam, 2000)*det(H) + a == lam*det(H) + a",
+        "tr((K**2 - C)**2) >= 0",
         "norm(T(w)*v*det(H)*v) + a == T(w)*v*det(H)*norm(v) + a",
         "sqrt((T(w)*v*det(H))**2) + a == T(w)*v*det(H) + a",
         "norm(T(X)*y) <= 3*norm(T(X)*y, inf)",
