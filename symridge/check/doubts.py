@@ -71,6 +71,7 @@ def doubt(line: Line, attempt: Attempt, after_a_claim: bool, unused: Set[n.Symbo
         _without_numbers,
         _unexplained,
         _operator,
+        _differential,
         _unused,
         _defined_later,
         _unrelated,
@@ -125,6 +126,15 @@ def _operator(refuted: _Refuted) -> str | None:
             )
             if is_operator and not name.name.startswith(r"\mathcal"):
                 return f"the text does not say what {_shown(name)} does"
+    return None
+
+
+def _differential(refuted: _Refuted) -> str | None:
+    """dJ was read as a product."""
+    objectives = [objective.term for objective in refuted.line.knowledge.objectives]
+    match factors(refuted.line.head):
+        case (letter, function) if letter == n.Symbol("d") and function in objectives:
+            return "symridge does not check differentials"
     return None
 
 

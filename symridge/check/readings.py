@@ -162,7 +162,9 @@ class Readings:
         if isinstance(head, n.Derivative):
             variables = set(map(names.plain, symbols(*filter(None, head.variables))))
             if any(not variables.isdisjoint(objective.unknowns) for objective in objectives):
-                return is_zero(claim.right)
+                # Once ∇J = 0 is imposed, the gradient of one part balances that of the rest.
+                is_part = all(head.body != objective.term for objective in objectives)
+                return is_zero(claim.right) or (is_part and self.knowledge.run is not None)
         run = self.knowledge.run
         if (
             run

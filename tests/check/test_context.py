@@ -129,3 +129,14 @@ def test_a_new_constant_collects_what_is_free_of_the_unknown():
     assert_twins(OBJECTIVE, expanded.format("«2¦»"))
     assert_twins(OBJECTIVE, expanded.format(2), "where $C = «¦2»y^Ty$.")
     assert verdicts(f"{OBJECTIVE} {expanded.format(2)} So $$C = 2y^Ty$$")[1] == "unchecked"
+
+
+def test_the_gradients_of_the_parts_balance_once_their_sum_is_zero():
+    balance = r"$$\nabla\|y - Xw\|^2 = «-¦»2\lambda w$$"
+    assert_twins(OBJECTIVE, r"$$\nabla J = 0$$", balance)
+    assert verdicts(OBJECTIVE + r" $$\nabla\|y - Xw\|^2 = -2\lambda w$$")[-1] == "wrong"
+
+
+def test_a_differential_is_not_refuted_as_a_product():
+    differential = r"$$dJ = 2(X^T(Xw - y) + \lambda w)^T dw$$"
+    assert verdicts(f"{OBJECTIVE} {differential}")[-1] == "unchecked"

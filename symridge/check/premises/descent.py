@@ -13,7 +13,7 @@ from symridge.notation.unicode import to_unicode
 from symridge.proof.judge import seems_true
 from symridge.proof.verdict import Verdict
 from symridge.terms import nodes as n
-from symridge.terms.build import UNITY, ZERO, bare, multiply, rational, subtract
+from symridge.terms.build import TWO, UNITY, ZERO, bare, multiply, rational, subtract
 from symridge.terms.claims import Claim
 from symridge.terms.context import size_term
 from symridge.terms.tree import walk
@@ -62,10 +62,10 @@ def _missed(line: Line) -> _Step | None:
     if not steps or line.readings.unpenalized:
         return None
     design = line.readings.text.lexicon.design
-    counts = [size_term(context.shapes[design].rows)] if design in context.shapes else []
+    counts = [size_term(context.shapes[design].rows)] if design and design in context.shapes else []
     by_count = (UNITY, *counts, *(n.Divide(UNITY, count) for count in counts))
-    for step, by_two, scale in product(steps, (1, Fraction(1, 2), 2), by_count):
-        taken = step.taken(multiply(rational(by_two), scale))
+    for step, by_two, scale in product(steps, (UNITY, rational(Fraction(1, 2)), TWO), by_count):
+        taken = step.taken(multiply(by_two, scale))
         if seems_true(Claim(taken, "=", step.at_start(line.claim.right)), context):
             return None
     is_loss = seems_true(Claim(steps[0].objective.term, "≥", ZERO), context)
