@@ -132,3 +132,8 @@ def test_a_slip_does_not_pass_by_holding_at_the_solution(step):
 )
 def test_a_line_about_the_solution_still_passes_there(text):
     assert last(OBJECTIVE, text) == "proved"
+
+
+def test_a_result_in_declared_letters_is_no_factorisation():
+    shapes = r"Let $A, Q, S \in \mathbb{R}^{p \times p}$ and $z \sim \mathcal{N}(0, S)$. We have"
+    assert last(shapes, r"$$\operatorname{Var}(Qz + z) = ASA^T$$") == "wrong"

@@ -203,8 +203,8 @@ def factorisation(line: Line) -> Premise | None:
     by_its_form = (
         names_of_factors
         and set(names_of_factors) <= set(line.new)
-        and not line.is_alone
-        and not isinstance(line.head, n.Symbol)
+        and not (line.is_alone or isinstance(line.head, n.Symbol))
+        and not (line.is_concluded and any(map(line.is_declared, names_of_factors)))
         and set(names_of_factors).isdisjoint(line.context.reached([line.head]))
     )
     if not line.new or not (said or by_its_form):
