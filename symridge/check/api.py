@@ -189,6 +189,14 @@ def _check_all(files: list[Path], settings: _Settings, jobs: int | None) -> list
     return [done.get(file) or settings.check_one_of_many(file) for file in files]
 
 
+def _diagnosed(settings: _Settings, file: Path) -> CheckedFile:
+    """Left until pickling, an error that a diagnosis catches would hold on to the pool's buffer."""
+    checked = settings.check_one_of_many(file)
+    for step in checked.steps:
+        _ = step.diagnosis
+    return checked
+
+
 def _in_processes(
     files: list[Path], settings: _Settings, workers: int, start: str
 ) -> dict[Path, CheckedFile]:
@@ -200,6 +208,6 @@ def _in_processes(
         end_quietly = signal.SIGINT, signal.SIG_DFL
         with ProcessPoolExecutor(workers, get_context(start), signal.signal, end_quietly) as pool:
             # `map` would cancel its futures on Ctrl-C, while the broken pool is failing them.
-            futures = {file: pool.submit(settings.check_one_of_many, file) for file in files}
+            futures = {file: pool.submit(_diagnosed, settings, file) for file in files}
             done.update((file, future.result()) for file, future in futures.items())
     return done

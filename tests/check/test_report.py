@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
@@ -150,6 +151,12 @@ def test_processes_give_the_same_report(write, tmp_path, monkeypatch):
     files, settings = sorted(tmp_path.iterdir()), api._Settings((), (), None, None)
     assert list(api._in_processes(files, settings, 2, "spawn")) == files
     assert sr.check(tmp_path, jobs=2).json() == sr.check(tmp_path, jobs=1).json()
+
+
+def test_processes_print_nothing_of_their_own():
+    folder = Path(__file__).parent / "cases" / "derivations"
+    program = f"import pathlib, symridge; symridge.check(pathlib.Path({str(folder)!r}), jobs=2)"
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True).stderr == b""
 
 
 def test_the_terminal_report(homework):
