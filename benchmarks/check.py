@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from timing import best_of, seconds
+from timing import best_of
 
 import symridge as sr
 from symridge.workers import cores
@@ -36,8 +36,11 @@ def identity() -> None:
     warm_up = r"(C D)^T = D^T C^T"
     ours(warm_up, ["C symmetric"])
     theirs(warm_up)
-    own = median(seconds(partial(ours, case["latex"], case["given"])) for case in cases)
-    other = median(seconds(partial(theirs, case["latex"])) for case in cases)
+    times = [  # They take turns, so that a change in the machine's load falls on both alike.
+        best_of(1, partial(ours, case["latex"], case["given"]), partial(theirs, case["latex"]))
+        for case in cases
+    ]
+    own, other = map(median, zip(*times, strict=True))
     print(
         f"The median of {len(cases)} identities: symridge {own * 1e3:.1f} ms, Math-Verify "
         f"{other * 1e3:.1f} ms, a ratio of {other / own:.1f} (the target is at least 5)."

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 lazy import signal
@@ -190,11 +190,8 @@ def _check_all(files: list[Path], settings: _Settings, jobs: int | None) -> list
 
 
 def _diagnosed(settings: _Settings, file: Path) -> CheckedFile:
-    """Left until pickling, an error that a diagnosis catches would hold on to the pool's buffer."""
     checked = settings.check_one_of_many(file)
-    for step in checked.steps:
-        _ = step.diagnosis
-    return checked
+    return replace(checked, steps=[step.diagnosed() for step in checked.steps])
 
 
 def _in_processes(

@@ -30,10 +30,14 @@ def children(term: Term) -> list[Term]:
 
 def walk(term: Term) -> Iterator[Term]:
     """The term and all that is inside it, from left to right."""
-    pending = [term]
-    while pending:
-        yield (current := pending.pop())
-        pending.extend(reversed(children(current)))
+    pending: list[Any] = [term]
+    while pending:  # This is the innermost loop of most jobs, so it does without `children`.
+        if type(current := pending.pop()) is tuple:
+            pending += current[::-1]
+        elif current is not None:
+            yield current
+            for name in _PARTS[type(current)][::-1]:
+                pending.append(getattr(current, name))
 
 
 def _mapped(value: Any, change: Callable[[Term], Term]) -> Any:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from symridge.check.diagnosis.result import Diagnosis
 from symridge.check.links import Link
@@ -71,6 +71,11 @@ class Step:
         """The corrected line in the author's notation, which the judge has passed."""
         correction = self.diagnosis.correction
         return correction.written if correction else None
+
+    def diagnosed(self) -> Self:
+        """For a worker to return. In a pool's pickler, a caught error would pin its buffer."""
+        _ = self.diagnosis
+        return self
 
     def __getstate__(self) -> dict[str, Any]:
         """The means to diagnose cannot leave this process, so their result goes instead."""

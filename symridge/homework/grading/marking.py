@@ -86,7 +86,7 @@ def _question(number: int, section: Section, file: File) -> QuestionResult:
         number,
         Fraction(str(task.question.points)),
         tuple(results[part] for part in task.parts),
-        steps=tuple(_placed(each.step, file) for each in steps[:_MOST_STEPS]),
+        steps=tuple(_placed(each.step, file).diagnosed() for each in steps[:_MOST_STEPS]),
     )
     if section.problems:
         problem = section.problems[0]
