@@ -30,6 +30,9 @@ PATIENCE = 40
 
 _AT_A_SPECIAL_CASE = 4
 
+_BITS_A_DIGIT = 8
+"""Enough, with room for what is lost, to tell the last digit of the longest number."""
+
 _MOST_SHRUNK = 40
 """The entries of a counterexample that are made simpler."""
 
@@ -79,6 +82,8 @@ class Refuter:
     def __post_init__(self) -> None:
         self.sampler = Sampler(terms_of(self.claim), self.context)
         self._random, self._attempts = Random(0), 0
+        digits = (len(node.text) for node in self.sampler.nodes if isinstance(node, n.Number))
+        self.precision = max(v.PRECISION, _BITS_A_DIGIT * max(digits, default=0))
 
     def search(self, instances: int, varied: bool = False) -> bool:
         """Go on until there are that many witnesses, or patience ends. Whether it was refuted."""
@@ -188,7 +193,7 @@ class Refuter:
         return thread_time() > self.sampler.deadline - MAX_JUDGING_SECONDS / 2
 
     def _try(self, draw: Callable[[], Instance]) -> tuple[Instance | None, bool]:
-        with ctx.workprec(v.PRECISION):
+        with ctx.workprec(self.precision):
             try:
                 if (sides := self._sides(instance := draw())) is None:
                     self.undefined += 1
@@ -235,7 +240,7 @@ class Refuter:
                 found.append(instance)
             if len(found) > 4 or self._is_late():
                 break
-        with ctx.workprec(v.PRECISION):
+        with ctx.workprec(self.precision):
             return self._described(self._shrunk(min(found, key=self._effort)))
 
     def _shrunk(self, best: Instance) -> Instance:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from decimal import Decimal
 from functools import partial
 
-from flint import arb, arb_mat, fmpq
+from flint import arb, arb_mat, ctx, fmpq
 
 from symridge.errors import UndefinedError, UnsupportedError
 from symridge.numeric import values as v
@@ -81,7 +81,8 @@ class RoundingRefuter(Refuter):
             self._ranges[symbol] = v.scalar(_stands_for(term, is_formula))
             return symbol
 
-        self._exact_place, self._widened = 1 - place, widened(sides[place])
+        with ctx.workprec(self.precision):
+            self._exact_place, self._widened = 1 - place, widened(sides[place])
 
     def is_true(self, sides: list[v.Plain], value: Evaluator) -> bool:
         if v.equal(sides[0], sides[1]):

@@ -5,6 +5,7 @@ benchmarks/soundness.py runs many more.
 
 from collections import Counter
 from contextlib import suppress
+from math import isqrt
 from random import Random
 
 import pytest
@@ -140,3 +141,15 @@ def test_a_factor_that_is_half_of_the_right_one_is_not_rounded(weight):
     loss = rf"Define $M = 0.25 \|y - Xw\|^2 + {weight} \|w\|^2$."
     step = r"$$v^T \nabla_w (M) = v^T (0.5 X^T (X w - y) + 0.1 w)$$"
     assert verdict_on(f"Let $v, w \\in \\mathbb{{R}}^p$. {loss}\n{step}") == "wrong"
+
+
+@pytest.mark.parametrize("digits", [10, 25, 80, 150, 2000])
+@pytest.mark.parametrize(("last", "passes"), [("3", True), ("2", False), ("4", False)])
+def test_the_last_digit_of_a_long_decimal_counts(digits, last, passes):
+    assert (verdict_on(f"$$1/3 = 0.{'3' * digits}{last}$$") == "proved") == passes
+
+
+def test_the_last_digit_of_a_long_root_counts():
+    whole, decimals = divmod(isqrt(2 * 10**400), 10**200)
+    assert verdict_on(rf"$$\sqrt{{2}} = {whole}.{decimals}$$") == "proved"
+    assert verdict_on(rf"$$\sqrt{{2}} = {whole}.{decimals + 2}$$") == "wrong"
