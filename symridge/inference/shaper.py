@@ -72,6 +72,8 @@ class Shaper:
             case n.Negate(inner):
                 inner, shape = self.fit(inner)
                 return replace(term, term=inner), shape
+            case n.Transpose(n.Number("11")):  # Nobody transposes eleven.
+                return self.fit(n.Multiply((UNITY, n.Transpose(UNITY)), span=term.span))
             case n.Transpose(inner):
                 inner, shape = self._ones() if inner == UNITY else self.fit(inner)
                 return replace(term, term=inner), shape.transposed
@@ -182,6 +184,8 @@ class Shaper:
         for place, (factor, following) in enumerate(zip(written, fitted[1:], strict=False)):
             if isinstance(factor, n.Listing) and following[1].rows != ONE:  # (1, 2) v is a row.
                 fitted[place] = n.Transpose(fitted[place][0]), fitted[place][1].transposed
+            elif factor == UNITY and written[place + 1] == n.Transpose(UNITY):
+                fitted[place] = self._ones()
         return self.chain(term, fitted)
 
     def chain(self, term: n.Term, fitted: Sequence[Fitted]) -> Fitted:

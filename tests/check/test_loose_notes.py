@@ -99,3 +99,32 @@ def test_a_size_in_words_ends_at_its_comma():
 def test_a_list_of_letters_shares_its_space():
     report = sr.check("Let a, b, c in R^m. Then\n\nb'b a = a b'b")
     assert "b, a ∈ ℝᵐ" in report.text()
+
+
+def last_verdict(text):
+    return str(sr.check(text).steps[-1].verdict)
+
+
+@pytest.mark.parametrize("ones", ["11^T", "11'", r"1 1^\top", r"\mathbf{1}\mathbf{1}^T"])
+def test_a_plain_one_may_be_the_vector_of_ones(ones):
+    centring = rf"Let $C = I_n - \frac1n {ones}$."
+    assert last_verdict(f"{centring} $$C^T C = C$$") == "proved"
+    assert last_verdict(f"{centring} $$C^T C = I$$") == "wrong"
+
+
+@pytest.mark.parametrize(
+    "matrix", ["[1 0; 1 1; 1 2]", "[[1, 0], [1, 1], [1, 2]]", "[[1 0] [1 1] [1 2]]"]
+)
+def test_a_matrix_may_be_typed_as_a_program_prints_it(matrix):
+    assert last_verdict(f"X = {matrix}\n\nX'X = [3 3; 3 5]") == "proved"
+    assert last_verdict(f"X = {matrix}\n\nX'X = [3 3; 3 4]") == "wrong"
+
+
+def test_a_matrix_may_be_defined_by_its_inverse():
+    posterior = (
+        r"Let $\alpha > 0$ and $\beta > 0$. "
+        r"Put $S^{-1} = \alpha I + \beta \Phi^T \Phi$ and $m = \beta S \Phi^T t$."
+    )
+    solved = r"$$m = (\Phi^T \Phi + \frac{%s}{%s} I)^{-1} \Phi^T t$$"
+    assert last_verdict(posterior + solved % (r"\alpha", r"\beta")) == "proved"
+    assert last_verdict(posterior + solved % (r"\beta", r"\alpha")) == "wrong"

@@ -143,6 +143,10 @@ class Line:
             case n.Power(n.Symbol() as root, n.Number("2")) if not self.link.before:
                 if root.accent == "hat" or (root.name in habits.SQUARED and self.is_cued):
                     yield root, root, n.Root(self.claim.right)
+            case n.Inverse(n.Symbol() as matrix) if matrix in self.new and not self.link.before:
+                is_claimed = self.is_alone or (self.is_concluded and self.is_declared(matrix))
+                if habits.is_capital(matrix) and not is_claimed:
+                    yield matrix, matrix, n.Inverse(self.claim.right)
         opens = not self.link.before or all(
             isinstance(side, n.Symbol) for side in (self.head, left)
         )

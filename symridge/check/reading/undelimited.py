@@ -13,6 +13,7 @@ from symridge.check.reading.chunks import (
     has_mathematics,
 )
 from symridge.check.reading.delimiters import Piece
+from symridge.check.reading.matrices import with_matrices_respelled
 from symridge.check.reading.traced import Traced
 from symridge.notation.lexer import SUBSCRIPTS
 from symridge.notation.vocabulary import WORDS
@@ -33,7 +34,7 @@ _WORTH_A_LOOK = re.compile(r"[=<>^|'\\+~-]|[^\0-\x7f]")
 
 def found_in(text: Traced, after_inline: bool, before_inline: bool) -> Iterator[Piece]:
     """Split text into words and formulas. An operator beside inline mathematics is part of it."""
-    text = text.sub(_SPELLED_IN, "∈")
+    text = with_matrices_respelled(text).sub(_SPELLED_IN, "∈")
     chunks = chunks_of(text.text, not after_inline) if _WORTH_A_LOOK.search(text.text) else []
     position = 0
     statements = (*_statements(run) for run in _runs(chunks, text.text))
