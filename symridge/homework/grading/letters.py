@@ -1,6 +1,6 @@
 """A student's letters, put into those of the sheet."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from symridge.homework.grading.naming import COEFFICIENTS, Name, relettered
@@ -42,12 +42,14 @@ def in_sheet_letters(
             return map_children(term, changed)
         return replace(new, span=term.span, brackets=term.brackets)
 
-    return [
-        replace(each, sides=tuple(changed(s) if isinstance(s, n.Term) else s for s in each.sides))
-        if isinstance(each, Formula)
-        else each
-        for each in passages
-    ]
+    return [with_sides(each, changed) for each in passages]
+
+
+def with_sides(passage: Prose | Formula, change: Callable[[n.Term], n.Term]) -> Prose | Formula:
+    if isinstance(passage, Prose):
+        return passage
+    sides = (change(side) if isinstance(side, n.Term) else side for side in passage.sides)
+    return replace(passage, sides=tuple(sides))
 
 
 def _stand_ins(

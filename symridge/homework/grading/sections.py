@@ -14,7 +14,7 @@ from symridge.check.reading.source import Source
 from symridge.homework.grading import wording
 from symridge.homework.grading.arithmetic import Arithmetic, agree
 from symridge.homework.grading.eigenvectors import with_a_name
-from symridge.homework.grading.letters import in_sheet_letters
+from symridge.homework.grading.letters import in_sheet_letters, with_sides
 from symridge.homework.grading.naming import Name
 from symridge.homework.grading.quantities import named_by_words
 from symridge.homework.grading.respelling import ITEM, QUESTION
@@ -24,7 +24,7 @@ from symridge.homework.grading.values import EXACT, flat, values_in
 from symridge.notation.passages import Directive, Formula, Prose, Sign
 from symridge.numeric.values import Plain, dimensions
 from symridge.terms import nodes as n
-from symridge.terms.tree import substitute, symbols
+from symridge.terms.tree import map_children, substitute, symbols
 
 _HEADINGS = [
     re.compile(pattern)
@@ -99,7 +99,11 @@ def _as_equations(statement: Statement, task: Task) -> Statement:
 
 def sections_of(source: Source, tasks: Sequence[Task], named: int | None = None) -> list[Section]:
     """One for each question. `named` is the question in the file's name, if there is one."""
-    passages = [passage for passage in source.passages if not isinstance(passage, Directive)]
+    passages = [
+        with_sides(passage, _with_plain_lists)
+        for passage in source.passages
+        if not isinstance(passage, Directive)
+    ]
     sections = [Section(task, source) for task in tasks]
     if len(tasks) == 1:
         sections[0].written = passages
@@ -115,6 +119,12 @@ def sections_of(source: Source, tasks: Sequence[Task], named: int | None = None)
         for section in holders:
             section.problems.append(problem)
     return sections
+
+
+def _with_plain_lists(term: n.Term) -> n.Term:
+    """The reader keeps the items of (1; 2) in a subclass of tuple, which `walk` does not enter."""
+    term = map_children(term, _with_plain_lists)
+    return replace(term, items=tuple(term.items)) if isinstance(term, n.Listing) else term
 
 
 def _divide(passages: list[Prose | Formula], sections: list[Section], named: int | None) -> None:
