@@ -11,11 +11,22 @@ COEFFICIENTS = (r"\theta", r"\beta", "w", r"\vartheta", r"\omega", r"\Theta")
 RIDGE, LEAST_SQUARES = "ridge", "least squares"
 FREE, PENALIZED, UNPENALIZED = "free", "penalized", "unpenalized"
 
+_INTERCEPT = r"(?:the |an? )?(?:intercept|offset|(?:bias|constant)(?: term)?)"
+_SHRUNK = r"(?:penali[sz]|regulari[sz]|shrink|shrunk)\w*"
+_LEFT_FREE = (
+    rf"un{_SHRUNK} {_INTERCEPT}",
+    rf"{_INTERCEPT}(?: \w+){{0,2}}?(?: un| not |n['’]t ){_SHRUNK}",
+    rf"{_INTERCEPT}(?: \w+){{0,2}}? (?:out of|from|not in|without|no) (?:the |a )?penalty",
+    rf"(?:not|\w+n['’]t|without) {_SHRUNK} {_INTERCEPT}",
+    rf"(?:no|without(?: the| a)?) (?:penalty|{_SHRUNK}) (?:on|for|of) {_INTERCEPT}",
+    rf"(?:only {_SHRUNK}|{_SHRUNK} only) the slope",
+    "free|not penali[sz]ed",
+)
 _KINDS = {
+    FREE: "|".join(_LEFT_FREE),  # First, since "no penalty on the intercept" starts as the next.
     LEAST_SQUARES: r"least[- ]*squares?|o?ls[eq]?|mle?|un(?:constrained|regulari[sz]ed)|"
     r"(?:no|without(?: the| a)?) (?:penalty|regulari[sz]ation|ridge)|kleinste\w*|moindres|"
     r"m[ií]nimos|mco|kq",
-    FREE: r"free|(?:unpenali[sz]ed|without penali[sz]ing the) intercept|not penali[sz]ed",
     UNPENALIZED: r"unpenali[sz]ed",
     PENALIZED: r"pen|penali[sz](?:ed|e|ing)",
     RIDGE: r"ridge|rr|reg|regulari[sz]ed|constrained|tikhonov|with (?:the |a )?penalty",
@@ -38,6 +49,7 @@ _QUANTITIES = {
     "line": r"line",
 }
 """Words for a quantity, by the name that it usually has."""
+_CONTRAST = re.compile(r"(?i)\b(?:unlike|instead of|rather than) (?:in |the |ordinary )*$")
 _ENTRY_WORDS = re.compile(
     r"(?i)(?:(intercept|offset|constant)|slope)\b(?: (?:is|of|equals|about))*[\s:=≈*]*$"
 )
@@ -52,7 +64,9 @@ _KIND, _QUANTITY = _pattern(_KINDS), _pattern(_QUANTITIES)
 
 
 def kinds_in(words: str) -> list[str]:
-    return [list(_KINDS)[(match.lastindex or 1) - 1] for match in _KIND.finditer(words)]
+    """Without those that are named only for contrast."""
+    meant = (m for m in _KIND.finditer(words) if not _CONTRAST.search(words[: m.start()][-30:]))
+    return [list(_KINDS)[(match.lastindex or 1) - 1] for match in meant]
 
 
 def quantities_in(words: str) -> list[str]:
