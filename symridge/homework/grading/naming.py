@@ -11,7 +11,11 @@ COEFFICIENTS = (r"\theta", r"\beta", "w", r"\vartheta", r"\omega", r"\Theta")
 RIDGE, LEAST_SQUARES = "ridge", "least squares"
 FREE, PENALIZED, UNPENALIZED = "free", "penalized", "unpenalized"
 
-_INTERCEPT = r"(?:the |an? )?(?:intercept|offset|(?:bias|constant)(?: term)?)"
+_INTERCEPT = (
+    r"(?<!and )(?<!and the )(?:the |an? )?(?:intercept|offset|(?:bias|constant)(?: term)?+)"
+    r"(?! (?:and|n?or) (?:the )?slope)"
+)
+"""Alone, and not with the slope."""
 _SHRUNK = r"(?:penali[sz]|regulari[sz]|shrink|shrunk)\w*"
 _LEFT_FREE = (
     rf"un{_SHRUNK} {_INTERCEPT}",
