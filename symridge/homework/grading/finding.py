@@ -15,7 +15,7 @@ from symridge.homework.grading.naming import (
     quantities_in,
 )
 from symridge.homework.grading.statements import Statement
-from symridge.homework.grading.task import Task, exact
+from symridge.homework.grading.task import Task, exact, term_of
 from symridge.homework.grading.values import Value, is_a_point, values_in
 from symridge.homework.key import Part
 from symridge.terms import nodes as n
@@ -117,7 +117,11 @@ class _Finder:
         """Whether it only copies a vector, or an entry such as y₁, from the sheet."""
         if len(value) == 1 and statement.head in self.task.meanings:
             return agree(value.exact, self.arithmetic(statement.terms[0]))
-        copies = (each for each in self.task.meanings.values() if not isinstance(each, n.Term))
+        copies = (
+            each
+            for name, each in self.task.meanings.items()
+            if not isinstance(each, n.Term) and not self._is_offered(statement, value, name)
+        )
         wanted = (exact(part.exact) for part in self.task.numeric)
         return (
             len(value) > 1
@@ -125,6 +129,16 @@ class _Finder:
             and any(agree(value.exact, each) for each in copies if len(each.entries()) > 1)
             and not any(agree(value.exact, each) for each in wanted)
         )
+
+    def _is_offered(self, statement: Statement, value: Value, datum: n.Term) -> bool:
+        """Whether it is called an answer, as ŷ or e, by a name that cannot be that of the datum."""
+        task = self.task
+        if not (value.name and task.kin(value.name)):
+            bases = quantities_in(wording.last_sentence(statement.before))[-1:]
+            is_said = not statement.signs and wording.equates(statement.before)
+            return is_said and any(task.kin(Name(task.name(base))) for base in bases)
+        is_asked = any(statement.head == term_of(part.name) for part in task.kin(value.name))
+        return is_asked or value.name.base != (name_of(datum) or Name("")).base
 
     def _computes(self, statement: Statement, part: Part) -> bool:
         """Whether a formula in the statement comes to the part's true value."""
