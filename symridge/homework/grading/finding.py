@@ -117,16 +117,12 @@ class _Finder:
         """Whether it only copies a vector, or an entry such as y₁, from the sheet."""
         if len(value) == 1 and statement.head in self.task.meanings:
             return agree(value.exact, self.arithmetic(statement.terms[0]))
-        copies = (
-            each
-            for name, each in self.task.meanings.items()
-            if not isinstance(each, n.Term) and not self._is_offered(statement, value, name)
-        )
+        copied = (name for name, each in self.task.data.items() if agree(value.exact, each))
         wanted = (exact(part.exact) for part in self.task.numeric)
         return (
             len(value) > 1
             and not (value.name and value.name.label)
-            and any(agree(value.exact, each) for each in copies if len(each.entries()) > 1)
+            and any(not self._is_offered(statement, value, name) for name in copied)
             and not any(agree(value.exact, each) for each in wanted)
         )
 

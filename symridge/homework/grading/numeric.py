@@ -202,7 +202,8 @@ class _Marker:
         for twin in self.section.task.numeric:
             if len(twin.exact) > 1 and final.equals(twin.exact):
                 return Outcome.WRONG, f"This is the answer to ({twin.label})."
-        if slip := self._slip(part, final) or self._slip_behind(part, final):
+        slip = self._slip(part, final) or self._slip_behind(part, final)
+        if slip and not self._passes_off_data(slip, part):
             if self._is_made_up(slip):
                 return Outcome.UNCLEAR, f"It follows from line {slip.step.line}, which is far off."
             return Outcome.SLIP, f"It is in line {slip.step.line}."
@@ -212,6 +213,14 @@ class _Marker:
         first = each.statement.sides[0]
         is_named = isinstance(first, n.Term) and self.section.task.formulas_for(first)
         return bool(is_named) and not self.answers.part_of(each.statement)
+
+    def _passes_off_data(self, slip: Judged, part: Part) -> bool:
+        """Whether it answers another part with a vector of the sheet, as ŷ = y does."""
+        other = self.answers.part_of(slip.statement)
+        if other is None or other is part or other not in self.finals:
+            return False
+        final, data = self.finals[other], self.section.task.data.values()
+        return any(agree(final.exact, each) for each in data) and not self._slip(other, final)
 
     def _is_made_up(self, slip: Judged) -> bool:
         """Zeros, from which anything follows, or a matrix with little of the true one in it."""
@@ -331,7 +340,7 @@ def _is_near(final: _Final, part: Part) -> bool:
 
 
 def _is_close(final: _Final, part: Part) -> bool:
-    """One entry is off, or all are by one factor."""
-    pairs = _pairs(final, part)
-    factors = {written / true if true else None for written, true in pairs}
-    return sum(written != true for written, true in pairs) == 1 or len(factors) == 1
+    """One entry is off, or those that are off are so by one factor."""
+    off = [(written, true) for written, true in _pairs(final, part) if written != true]
+    factors = {written / true if true else None for written, true in off}
+    return len(off) == 1 or (len(factors) == 1 and (all(factors) or len(off) == len(part.exact)))

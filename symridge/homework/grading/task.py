@@ -43,6 +43,12 @@ _MAY_MEAN: dict[str, list[tuple[str, ...]]] = {
 }
 """The labels on the sheet that a student's label may stand for, the likeliest first."""
 
+_BY_ENTRIES = {
+    "e": r"(I - \operatorname{diag}(\operatorname{diag}(H)))^{-1} (y - \hat y)",
+    "f": r"(\operatorname{diag}(\sigma) + \lambda I)^{-1} \sigma",
+}
+"""Formulas for the vectors that are found entry by entry, for which the key has none."""
+
 term_of = lru_cache(maxsize=1024)(read_term)
 _facts = lru_cache(maxsize=1024)(read_given)
 
@@ -176,6 +182,12 @@ class Task:
                 known.setdefault(left, right)
         return known
 
+    @cached_property
+    def data(self) -> dict[n.Term, Plain]:
+        """The vectors and matrices on the sheet."""
+        numbers = ((k, each) for k, each in self.meanings.items() if not isinstance(each, n.Term))
+        return {name: each for name, each in numbers if len(each.entries()) > 1}
+
     def equations(self) -> Iterator[tuple[n.Term, n.Term]]:
         return _equations(self.setup)
 
@@ -218,8 +230,13 @@ class Task:
 
     @cached_property
     def formulas(self) -> dict[Part, n.Term]:
-        """Those of the key that come to its numbers here."""
-        written = {part: term_of(part.formula) for part in self.numeric if part.formula}
+        """Those that come to the key's numbers here."""
+        written = {
+            part: self.term(formula)
+            for name, formula in _BY_ENTRIES.items()
+            for part in self.kin(Name(self.name(name)))
+        }
+        written |= {part: term_of(part.formula) for part in self.numeric if part.formula}
         values = {part: self.true(formula) for part, formula in written.items()}
         return {
             p: written[p] for p, x in values.items() if x is not None and agree(x, exact(p.exact))
