@@ -24,7 +24,7 @@ def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|")
 
 
-def main(wanted: int = 10_000, first: int = 100_000) -> int:
+def main(wanted: int = 10_000, first: int = 4_000_000) -> int:
     counts: Counter[tuple[str, bool, str]] = Counter()
     unlabelled, faults, seconds = 0, 0, []
     for step in map(trial, count(first)):
