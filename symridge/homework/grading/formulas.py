@@ -30,7 +30,6 @@ _CLEARS = re.compile(
     r"|\b(?:not (?:wrong|in)|no (?:mistake|error)|carr(?:y|ies|ied)|inherits?)\b"
     r"|(?<!not )(?<!n't )\bfollows? (?:from|on|correctly)"
 )
-_BLAMES = re.compile(r"(?i)wrong|mistake|error|incorrect|false|slip|fault|n[o']t follow")
 _LEADS_TO_A_LINE = re.compile(
     r"(?i)(?:^|[^\w\s]|\d|\n|\b(?:is|in|at|on|to|\w+ly|the|that|think|mistake|error))\s*$"
 )
@@ -45,7 +44,7 @@ def line_part(section: Section, part: Part) -> PartResult:
         for passage in section.written
     )
     clauses = [clause for clause in _CLAUSE.split(text) if not _CLEARS.search(clause)]
-    accusing = [c for c in clauses if _BLAMES.search(c) or wording.hedges(c)]
+    accusing = [c for c in clauses if wording.blames(c) or wording.hedges(c)]
     blamed = sorted(set(_lines_in(accusing)) or set(_lines_in(clauses)))
     written = tuple(n.Number(str(number)) for number in blamed)
     if len(blamed) > 1:
@@ -60,6 +59,11 @@ def line_part(section: Section, part: Part) -> PartResult:
     ):
         return PartResult(part.label, Outcome.UNREAD, "No number of a line was found.")
     return PartResult(part.label, Outcome.MISSING, "No line is named.")
+
+
+def names_a_line(words: str) -> bool:
+    """By its number, since "the first line" may be a fitted one."""
+    return any(each["numbers"] and not each["from"] for each in _LINE.finditer(words))
 
 
 def _is_plain(clause: str) -> bool:

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from symridge.check.report.steps import Step
 from symridge.errors import SymridgeError
+from symridge.homework.grading.dividing import sections_of
 from symridge.homework.grading.formulas import formula_part, line_part
 from symridge.homework.grading.handins import File
 from symridge.homework.grading.numeric import numeric_parts
@@ -14,7 +15,7 @@ from symridge.homework.grading.own_sheet import OwnSheet
 from symridge.homework.grading.proofs import proof_part
 from symridge.homework.grading.respelling import PICTURE
 from symridge.homework.grading.results import Outcome, PartResult, QuestionResult
-from symridge.homework.grading.sections import Section, sections_of
+from symridge.homework.grading.sections import Section
 from symridge.homework.grading.steps import judged
 from symridge.homework.grading.task import Task, parts_of
 from symridge.homework.grading.working import lines_of

@@ -32,8 +32,8 @@ def proof_part(section: Section, part: Part, steps: Sequence[Judged]) -> PartRes
     def result(outcome: Outcome, remark: str = "") -> PartResult:
         return PartResult(part.label, outcome, remark)
 
-    claim = _sides(read_formulas(part.exact[0]))
-    stated = set(map(_form, [*claim, *_sides(section.task.setup)]))
+    claim = sides_in(read_formulas(part.exact[0]))
+    stated = set(map(_form, [*claim, *sides_in(section.task.setup)]))
     written = {_form(term) for statement in section.statements for term in statement.terms}
     is_read = all(len(each.terms) == len(each.sides) for each in section.statements)
     if written <= stated and is_read:
@@ -49,8 +49,8 @@ def proof_part(section: Section, part: Part, steps: Sequence[Judged]) -> PartRes
     ):
         if lines := [each.step.line for each in steps if each.verdict == verdict]:
             return result(outcome, f"Line {lines[0]} {fault}.")
-    model = [side for line in part.steps for side in _sides(read_formulas(line))]
-    premises = (_letters(model) & _letters(_sides(section.task.setup))) - _letters(claim)
+    model = [side for line in part.steps for side in sides_in(read_formulas(line))]
+    premises = (_letters(model) & _letters(sides_in(section.task.setup))) - _letters(claim)
     steps = [each for each in steps if not set(map(_form, each.statement.terms)) <= stated]
     argument = _Argument(section, claim[0], claim[-1], steps)
     if gap := argument.gap(set(map(_form, model)) - stated, premises):
@@ -149,7 +149,7 @@ def _letters(terms: Iterable[n.Term]) -> set[Hashable]:
     return {_form(replace(symbol, accent="")) for symbol in symbols(*terms)} - {"I"}
 
 
-def _sides(passages: Iterable[Passage]) -> list[n.Term]:
+def sides_in(passages: Iterable[Passage]) -> list[n.Term]:
     formulas = (passage for passage in passages if isinstance(passage, Formula))
     return [side for each in formulas for side in each.sides if isinstance(side, n.Term)]
 

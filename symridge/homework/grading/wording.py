@@ -42,6 +42,14 @@ _LETTER = re.compile(r"(?i:\bpart \(?([a-h])\b)|(?:^|\s)\(?([a-h])\)")
 _NUMBERS = re.compile(
     r"(?i)\d\s*(?:[/,;.]|and|over)\s*[-−]?\d|\b(?:half|third|quarter|fifth|\w{3,}ths)\b"
 )
+_TURNS = re.compile(
+    r"(?i)\b(?:next|other|last|following|second|third) (?:question|problem|exercise|task)\b"
+    r"|\b(?:for|on to|now) the (?:next|other|last) one\b"
+)
+_PROVES = re.compile(r"(?i)\b(?:pro(?:of|ve[sdn]?)|q\.?e\.?d|claim)\b")
+_BLAMES = re.compile(
+    r"(?i)wrong|mistake|(?<!squared )error|incorrect|false|slip|fault|n[o']t follow"
+)
 _HEADING = re.compile(rf"{QUESTION}|{ITEM} \d+|(?i:part [a-h])\b")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n\s*\n")
 
@@ -121,6 +129,18 @@ def announces(words: str) -> bool:
 
 def dismisses(words: str) -> bool:
     return bool(_DISMISSES.search(words))
+
+
+def turns_to_another(words: str) -> bool:
+    return bool(_TURNS.search(words))
+
+
+def speaks_of_a_proof(words: str) -> bool:
+    return bool(_PROVES.search(words))
+
+
+def blames(words: str) -> bool:
+    return bool(_BLAMES.search(words))
 
 
 def part_letter(words: str) -> str:
