@@ -3,24 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from symridge.check.reading.prose import plain_words
 from symridge.check.reading.source import Source
 from symridge.homework.grading import wording
 from symridge.homework.grading.arithmetic import Arithmetic, agree
-from symridge.homework.grading.letters import with_sides
 from symridge.homework.grading.respelling import ITEM, QUESTION
 from symridge.homework.grading.sections import Section, words_of
-from symridge.homework.grading.statements import Statement, statements_in
+from symridge.homework.grading.statements import Statement, statements_in, with_plain_lists
 from symridge.homework.grading.task import Task, exact
 from symridge.homework.grading.unheaded import may_answer, words_may_answer
 from symridge.homework.grading.values import flat, values_in
 from symridge.notation.passages import Directive, Formula, Prose
 from symridge.numeric.values import Plain
-from symridge.terms import nodes as n
-from symridge.terms.tree import map_children
 
 _HEADINGS = [
     re.compile(pattern)
@@ -37,7 +33,7 @@ _FEW_WORDS = 25
 def sections_of(source: Source, tasks: Sequence[Task], named: int | None = None) -> list[Section]:
     """One for each question. `named` is the question in the file's name, if there is one."""
     passages = [
-        with_sides(passage, _with_plain_lists)
+        with_plain_lists(passage)
         for passage in source.passages
         if not isinstance(passage, Directive)
     ]
@@ -56,12 +52,6 @@ def sections_of(source: Source, tasks: Sequence[Task], named: int | None = None)
         for section in holders:
             section.problems.append(problem)
     return sections
-
-
-def _with_plain_lists(term: n.Term) -> n.Term:
-    """The reader keeps the items of (1; 2) in a subclass of tuple, which `walk` does not enter."""
-    term = map_children(term, _with_plain_lists)
-    return replace(term, items=tuple(term.items)) if isinstance(term, n.Listing) else term
 
 
 def _divide(passages: list[Prose | Formula], sections: list[Section], named: int | None) -> None:

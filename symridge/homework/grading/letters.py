@@ -1,10 +1,10 @@
 """A student's letters, put into those of the sheet."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from symridge.homework.grading.naming import COEFFICIENTS, Name, relettered
-from symridge.homework.grading.statements import Passages, Statement
+from symridge.homework.grading.statements import Passages, Statement, with_sides
 from symridge.homework.grading.task import ROOT_LETTERS, Task, term_of
 from symridge.homework.grading.values import letters_of_the_line
 from symridge.notation.passages import Formula, Prose
@@ -43,13 +43,6 @@ def in_sheet_letters(
         return replace(new, span=term.span, brackets=term.brackets)
 
     return [with_sides(each, changed) for each in passages]
-
-
-def with_sides(passage: Prose | Formula, change: Callable[[n.Term], n.Term]) -> Prose | Formula:
-    if isinstance(passage, Prose):
-        return passage
-    sides = (change(side) if isinstance(side, n.Term) else side for side in passage.sides)
-    return replace(passage, sides=tuple(sides))
 
 
 def _stand_ins(
