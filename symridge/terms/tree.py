@@ -32,7 +32,7 @@ def walk(term: Term) -> Iterator[Term]:
     """The term and all that is inside it, from left to right."""
     pending: list[Any] = [term]
     while pending:  # This is the innermost loop of most jobs, so it does without `children`.
-        if type(current := pending.pop()) is tuple:
+        if isinstance(current := pending.pop(), tuple):
             pending += current[::-1]
         elif current is not None:
             yield current

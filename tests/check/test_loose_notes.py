@@ -128,3 +128,7 @@ def test_a_matrix_may_be_defined_by_its_inverse():
     solved = r"$$m = (\Phi^T \Phi + \frac{%s}{%s} I)^{-1} \Phi^T t$$"
     assert last_verdict(posterior + solved % (r"\alpha", r"\beta")) == "proved"
     assert last_verdict(posterior + solved % (r"\beta", r"\alpha")) == "wrong"
+
+
+def test_a_vector_may_have_semicolons():
+    assert last_verdict("$x = (1; 2)$, $x + x = 2x$") == "proved"

@@ -11,7 +11,7 @@ from symridge.homework.grading import wording
 from symridge.homework.grading.arithmetic import Arithmetic, agree
 from symridge.homework.grading.respelling import ITEM, QUESTION
 from symridge.homework.grading.sections import Section, words_of
-from symridge.homework.grading.statements import Statement, statements_in, with_plain_lists
+from symridge.homework.grading.statements import Statement, statements_in
 from symridge.homework.grading.task import Task, exact
 from symridge.homework.grading.unheaded import may_answer, words_may_answer
 from symridge.homework.grading.values import flat, values_in
@@ -32,11 +32,7 @@ _FEW_WORDS = 25
 
 def sections_of(source: Source, tasks: Sequence[Task], named: int | None = None) -> list[Section]:
     """One for each question. `named` is the question in the file's name, if there is one."""
-    passages = [
-        with_plain_lists(passage)
-        for passage in source.passages
-        if not isinstance(passage, Directive)
-    ]
+    passages = [passage for passage in source.passages if not isinstance(passage, Directive)]
     sections = [Section(task, source) for task in tasks]
     if len(tasks) == 1:
         sections[0].written = passages

@@ -2,6 +2,7 @@
 
 import re
 
+from symridge.check.reading.matrices import NUMBER, SPACED, with_commas
 from symridge.check.reading.traced import Replacement, Traced, keeping
 from symridge.homework.grading import layouts
 
@@ -18,8 +19,6 @@ _LETTER = r"(?:[ .]{0,2}\((?P<letter>[a-h])\)|\.?(?P<joined>[a-h])\b\)?)"
 _NO_SUM = r"(?!(?<=\d[a-h]) *(?:[+=]|[-−] *\d*[a-z]\b(?! *[=≈] *[(\[])))"
 """The 8a of 8a + 2b = 3 is no heading."""
 _LABEL = "(?i:ridge|o?ls|pen|penali[sz]ed|free|reg|new|old|true)"
-_NUMBER = r"[-−]?(?:\d+(?:\.\d*)?|\.\d+)(?:/\d+|e[-+]?\d+)?"
-_SPACED = re.compile(rf"(?<![\\\w]\\)\[\s*(?:(?>{_NUMBER})[\s;,]*+){{2,}}+\]")
 _COMMA_PAIR = re.compile(r"(?<![\d./_^])(?<!\d,)\d++(,)\d++(?![./,]\d)")
 _IS_A_VECTOR = re.compile(r"(?:(?:theta|beta|[θβw])[^=\n]{0,25}=|≈|\\approx)[\s$]*$")
 
@@ -38,14 +37,6 @@ def _part(match: re.Match[str], _: Traced) -> str:
 def _numbered_part(match: re.Match[str], _: Traced) -> str:
     mark = match["mark"]
     return f"{match['opening']}Part {'abc'[len(mark) - 1] if 'i' in mark else mark.lower()}: "
-
-
-def _with_commas(match: re.Match[str], _: Traced) -> str:
-    """[3 6; 6 14], as MATLAB and NumPy print it."""
-    if "," in match[0]:
-        return match[0]
-    rows = (row.split() for row in re.split(r"[;\n]", match[0][1:-1]))
-    return "[" + "; ".join(", ".join(row) for row in rows if row) + "]"
 
 
 def _decimal_comma(match: re.Match[str], text: Traced) -> str:
@@ -100,7 +91,7 @@ _REWRITES: list[tuple[str, str | Replacement]] = [
     (r"\b(?:S|SS)([xy]{1,2})\b", keeping(1, "S_{", "}")),
     (r"\b([xy])[_ -]?(?:bar|mean)\b", keeping(1, "\\bar{", "}")),
     (r"\b(theta|beta|alpha): (?=[-−(\[\d])", keeping(1, "", " = ")),
-    (rf"(?<=:) +(?={_NUMBER} ?[-−+] ?\(?{_NUMBER}\)? ?\*?x\b)", " y = "),
+    (rf"(?<=:) +(?={NUMBER} ?[-−+] ?\(?{NUMBER}\)? ?\*?x\b)", " y = "),
     (rf"\b(theta|beta)(?:[- ]hat)? ({_LABEL})(?= ?=)", lambda m, _: f"{m[1]}_{m[2]}"),
     (r"(?<![^\s,;])(O?LS) ?=(?= ?[(\[][-−\d])", keeping(1, "", ": ")),
     (r"\b(theta|beta|[wy])(?:_hat(?=_)|[- ]hat\b)", keeping(1, "\\hat{", "}")),
@@ -109,7 +100,7 @@ _REWRITES: list[tuple[str, str | Replacement]] = [
     (r"\((?:to )?\d ?(?:d\.? ?p|s\.? ?f)\.?\)", ""),
     (r"(?<=[=:] )c(?=\([-\d])", ""),
     (r"(?<=\d)\.(?=[ \]]+[-\d\]]| *\]|, )(?=[-\d., ]*\])", ""),
-    (_SPACED.pattern, _with_commas),
+    (SPACED.pattern, with_commas),
     (r"(?<=\])\s+(?=\[[^\[\]]*\](?:\s*\[[^\[\]]*\])*\])", ", "),
     (_COMMA_PAIR.pattern, _decimal_comma),
     (r"(\d{1,9})\.(\d{0,9})(?:\\(?:overline|bar)\{(\d{1,9})\}|\\bar ?(\d))", _repeating),

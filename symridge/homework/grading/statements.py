@@ -13,7 +13,7 @@ from symridge.notation.formulas import read_formulas
 from symridge.notation.passages import Formula, Prose, Sign, Unreadable
 from symridge.notation.unicode import to_unicode
 from symridge.terms import nodes as n
-from symridge.terms.tree import map_children, symbols, walk
+from symridge.terms.tree import symbols, walk
 
 type Passages = Sequence[Prose | Formula]
 
@@ -195,7 +195,7 @@ def with_numbers_from_words(passages: Passages, source: Source) -> Iterator[Pros
             yield Prose(plain_words(text[position:start]), passage.span)
             position = number.end()
             written = text[start:position].replace(" and ", ",    ")
-            yield from map(with_plain_lists, read_formulas(written, offset + start, inline=True))
+            yield from read_formulas(written, offset + start, inline=True)
         yield Prose(plain_words(text[position:]) if position else passage.text, passage.span)
 
 
@@ -204,13 +204,3 @@ def with_sides(passage: Prose | Formula, change: Callable[[n.Term], n.Term]) -> 
         return passage
     sides = (change(side) if isinstance(side, n.Term) else side for side in passage.sides)
     return replace(passage, sides=tuple(sides))
-
-
-def with_plain_lists(passage: Prose | Formula) -> Prose | Formula:
-    """The reader keeps the items of (1; 2) in a subclass of tuple, which `walk` does not enter."""
-
-    def plain(term: n.Term) -> n.Term:
-        term = map_children(term, plain)
-        return replace(term, items=tuple(term.items)) if isinstance(term, n.Listing) else term
-
-    return with_sides(passage, plain)
