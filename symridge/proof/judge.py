@@ -176,9 +176,10 @@ def _decide(claim: Claim | Has, refuter: Refuter) -> Judgement:
         return judgement(Verdict.PROVED, how, proof)
     if _evident(claim, context):
         return judgement(Verdict.CITED, "sums and products of nonnegative terms are nonnegative")
-    # A proof that divides by a scalar says nothing of where that is zero, so look there first.
+    # A proof that divides by a scalar says nothing of where that is zero, so look there too.
     zeros = (Claim(divisor, "=", ZERO) for divisor in (proof.divisors if proof else ()))
-    if _search_widely(refuter) or any(map(refuter.search_where, zeros)):
+    refuted = refuter.search(AT_LEAST, varied=True) if proof else _search_widely(refuter)
+    if refuted or any(map(refuter.search_where, zeros)):
         return judgement(Verdict.WRONG, "there is a counterexample")
     if proof:
         return judgement(Verdict.PROVED, how, proof)
