@@ -98,7 +98,7 @@ def _penalties(count: int) -> str:
 
 JOBS: list[tuple[str, int, Callable[[int], list[str]]]] = [
     ("`check`, pages", 10, lambda k: ["check", _pages(k)]),
-    ("`derive`, penalties", 2, lambda k: ["derive", _penalties(k), "--wrt", "w"]),
+    ("`derive`, penalties", 1, lambda k: ["derive", _penalties(k), "--wrt", "w"]),
     ("`derive kkt --data`, rows", 200, lambda k: ["derive", "kkt", "--data", table(k, 3)]),
     ("`solve`, rows of 10 columns", 10_000, lambda k: ["solve", table(k, 10), "--lambda", "1"]),
     ("`solve`, columns of 1,000 rows", 20, lambda k: ["solve", table(1000, k), "--lambda", "1"]),
