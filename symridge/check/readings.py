@@ -27,6 +27,7 @@ from symridge.terms.sizes import SCALAR
 from symridge.terms.tree import children, map_children, substitute, symbols, walk
 
 _AS_LEAST_SQUARES = "this holds with no penalty, as the words before it suggest"
+_ONE_SOLUTION = "this value solves the equation, but may not be its only solution"
 _AS_USUAL = "the text does not define {}, so it is read as {}"
 _FOR_THE_EXAMPLE = "this holds for the numbers of the example, but not in general"
 
@@ -118,7 +119,8 @@ class Readings:
         line, claim = lines[0], lines[0].claim.mapped(self.bound)
         for run in self.runs(claim):
             if found := solutions.by_substitution(run, claim, self.context, self.knowledge):
-                yield from self._worlds(line, found, True)
+                for reading in self._worlds(line, found, True):
+                    yield replace(reading, notes=(*reading.notes, _ONE_SOLUTION))
         text = self.text.interpretation
         if usual := defaults.usual_estimators(claim, self.context, self.knowledge, text):
             context = replace(self.context, definitions={**self.context.definitions, **usual})

@@ -137,3 +137,8 @@ def test_a_line_about_the_solution_still_passes_there(text):
 def test_a_result_in_declared_letters_is_no_factorisation():
     shapes = r"Let $A, Q, S \in \mathbb{R}^{p \times p}$ and $z \sim \mathcal{N}(0, S)$. We have"
     assert last(shapes, r"$$\operatorname{Var}(Qz + z) = ASA^T$$") == "wrong"
+
+
+def test_a_value_that_is_only_put_in_is_not_called_the_only_solution():
+    text = r"Let $a, b \in \mathbb{R}$. Suppose $(a - b)u = (a - b)v$. Then $$u = v$$"
+    assert "may not be its only solution" in sr.check(text).steps[-1].warnings[0]
